@@ -1,0 +1,89 @@
+package dev.weft.views;
+
+/**
+ * A map from the positions of a view to the positions of its source.
+ *
+ * <p>A layout is an immutable value with {@code equals}, {@code hashCode} and a readable {@code toString}, and any
+ * thread may call it. Three methods make one, and it then chains with every other:
+ *
+ * {@snippet :
+ * record Sheared(Shape shape) implements Layout {
+ *     public Shape sourceShape() {
+ *         return shape;
+ *     }
+ *
+ *     public void toSource(long[] position, long[] source) {
+ *         source[0] = position[0];
+ *         source[1] = (position[0] + position[1]) % shape.extent(1);
+ *     }
+ * }
+ * }
+ *
+ * <p>A position is an array with one coordinate for each axis. The methods that take one allocate nothing, and neither
+ * change nor keep it.
+ */
+public interface Layout extends Viewable<Layout> {
+    /** Returns the shape of the source that this layout views. */
+    Shape sourceShape();
+
+    /**
+     * Writes into {@code source}, another array of the source's rank, where a position lies in the source. The result
+     * means nothing unless the position {@linkplain #isInBounds is in bounds}.
+     */
+    void toSource(long[] position, long[] source);
+
+    /** Returns whether a position lies inside the shape and is not masked. */
+    default boolean isInBounds(long[] position) {
+        return shape().contains(position);
+    }
+
+    /** Returns whether a position {@linkplain #isInBounds is in bounds}, and if so {@linkplain #toSource maps} it. */
+    default boolean toSourceChecked(long[] position, long[] source) {
+        if (!isInBounds(position)) {
+            return false;
+        }
+        toSource(position, source);
+        return true;
+    }
+
+    /** Returns what a masked position reads as, before it is cast to a tensor's element type. The default is 0. */
+    default Number fillAt(long[] position) {
+        return 0L;
+    }
+
+    /** Returns the {@link Chain} that maps through {@code outer} and then through this layout. */
+    @Override
+    default Layout view(Layout outer) {
+        return Chain.of(this, outer);
+    }
+
+    /** Returns the layout that maps each position to itself. Steps taken from it apply to any view of this shape. */
+    static Layout identity(Shape shape) {
+        return new Reshaped(shape, shape);
+    }
+
+    /** Returns the layout of a shape over a source of rank 1, with the last axis running fastest. */
+    static Layout rowMajor(Shape shape) {
+        return new Reshaped(Shape.of(shape.size()), shape);
+    }
+
+    /** Returns the layout of a shape over a source of rank 1, with the first axis running fastest. */
+    static Layout columnMajor(Shape shape) {
+        long[] strides = new long[shape.rank()];
+        for (int axis = 0; axis < strides.length; axis++) {
+            strides[axis] = axis == 0 ? 1 : strides[axis - 1] * shape.extent(axis - 1);
+        }
+        return strided(shape, strides, 0);
+    }
+
+    /**
+     * Returns the layout that maps a position to {@code offset + Σ position[k] * strides[k]}. Strides count elements,
+     * and may be negative or 0. The source has rank 1 and ends at the last element reached.
+     *
+     * @throws IllegalArgumentException unless there is one stride for each axis, and every position maps to a number
+     *     from 0 to 2^63 - 2
+     */
+    static Layout strided(Shape shape, long[] strides, long offset) {
+        return ExplicitStrides.of(shape, strides, offset);
+    }
+}

@@ -1,0 +1,64 @@
+package dev.weft.views;
+
+import dev.weft.views.index.AxisMap;
+
+/**
+ * One axis of a pad: {@code extent} positions, of which the source's own start at {@code before}. Its ranges are
+ * worked out on demand, since a wide pad around a short axis has very many.
+ */
+record PaddedAxis(PadMode mode, long before, long sourceExtent, long extent, Number fill) implements AxisMap {
+    PaddedAxis {
+        // One element has nothing to reflect.
+        mode = sourceExtent == 1 && mode != PadMode.CONSTANT ? PadMode.EDGE : mode;
+    }
+
+    @Override
+    public long apply(long index) {
+        long at = index - before;
+        if (at >= 0 && at < sourceExtent) {
+            return at;
+        }
+        return switch (mode) {
+            case CONSTANT -> MASKED;
+            case EDGE -> at < 0 ? 0 : sourceExtent - 1;
+            case WRAP -> Math.floorMod(at, sourceExtent);
+            case REFLECT, SYMMETRIC -> {
+                long along = Math.floorMod(at, lap());
+                yield (Math.floorDiv(at, lap()) & 1) == 0 ? along : sourceExtent - 1 - along;
+            }
+        };
+    }
+
+    @Override
+    public long rangeStart(long index) {
+        long at = index - before;
+        if (at >= 0 && at < sourceExtent) {
+            return before;
+        }
+        long side = at < 0 ? 0 : before + sourceExtent;
+        return isPeriodic() ? Math.max(side, index - Math.floorMod(at, lap())) : side;
+    }
+
+    @Override
+    public long rangeEnd(long index) {
+        long at = index - before;
+        if (at >= 0 && at < sourceExtent) {
+            return before + Math.min(sourceExtent, extent - before);
+        }
+        long side = at < 0 ? before : extent;
+        return isPeriodic() ? index + Math.min(side - index, lap() - Math.floorMod(at, lap())) : side;
+    }
+
+    private boolean isPeriodic() {
+        return mode != PadMode.CONSTANT && mode != PadMode.EDGE;
+    }
+
+    /** How far a periodic pad runs before it turns or wraps. */
+    private long lap() {
+        return mode == PadMode.REFLECT ? sourceExtent - 1 : sourceExtent;
+    }
+
+    long after() {
+        return extent - before - sourceExtent;
+    }
+}

@@ -1,0 +1,227 @@
+package dev.weft.views;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/**
+ * The view steps that layouts and tensors share. None copies, whatever came before it.
+ *
+ * <p>Names and meanings follow NumPy, and negative axes and indices count from the end. An index outside its axis
+ * throws {@link IndexOutOfBoundsException}, and any other argument that does not fit the shape throws {@link
+ * IllegalArgumentException}.
+ *
+ * @param <V> the type of the views
+ */
+public interface Viewable<V> {
+    /** Returns the extents of this view. */
+    Shape shape();
+
+    /** Returns this as seen through a layout, whose source shape must be this shape. */
+    V view(Layout outer);
+
+    /** Returns a short name for messages, such as {@code float32[4, 5]}. */
+    default String describe() {
+        return shape().toString();
+    }
+
+    /** Applies NumPy's basic indexing, such as {@code "1:, ::-2, None, ..., 3"}. */
+    default V slice(String text) {
+        try {
+            return view(Sliced.of(shape(), SliceParser.parse(text)));
+        } catch (IllegalArgumentException | IndexOutOfBoundsException e) {
+            throw Refusal.of(e, this, "slice", text);
+        }
+    }
+
+    /** Applies NumPy's basic indexing, given as items. Axes beyond the last item stay whole. */
+    default V slice(Slice... items) {
+        try {
+            return view(Sliced.of(shape(), items));
+        } catch (IllegalArgumentException | IndexOutOfBoundsException e) {
+            throw Refusal.of(e, this, "slice", (Object) items);
+        }
+    }
+
+    /** Reorders the axes: axis {@code k} of the result is axis {@code axes[k]} of this. */
+    default V permute(int... axes) {
+        try {
+            return view(Permuted.of(shape(), axes));
+        } catch (IllegalArgumentException e) {
+            throw Refusal.of(e, this, "permute", axes);
+        }
+    }
+
+    /** Reverses the order of the axes. */
+    default V transpose() {
+        int[] axes = new int[shape().rank()];
+        for (int k = 0; k < axes.length; k++) {
+            axes[k] = axes.length - 1 - k;
+        }
+        return permute(axes);
+    }
+
+    /** Gives the same elements, in row-major order, other extents. One may be -1, and is then worked out. */
+    default V reshape(long... extents) {
+        try {
+            return view(Reshaped.of(shape(), extents));
+        } catch (IllegalArgumentException e) {
+            throw Refusal.of(e, this, "reshape", extents);
+        }
+    }
+
+    /** Gives the same elements, in row-major order, another shape. */
+    default V reshape(Shape shape) {
+        return reshape(shape.toArray());
+    }
+
+    /** Removes every axis of extent 1. */
+    default V squeeze() {
+        return squeeze(IntStream.range(0, shape().rank())
+                .filter(axis -> shape().extent(axis) == 1)
+                .toArray());
+    }
+
+    /** Removes these axes, which must have extent 1. */
+    default V squeeze(int... axes) {
+        try {
+            return view(Reshaped.squeezed(shape(), axes));
+        } catch (IllegalArgumentException e) {
+            throw Refusal.of(e, this, "squeeze", axes);
+        }
+    }
+
+    /** Repeats this along new leading axes and along axes of extent 1, as {@code numpy.broadcast_to} does. */
+    default V broadcast(long... extents) {
+        try {
+            return view(new Broadcast(shape(), Shape.of(extents)));
+        } catch (IllegalArgumentException e) {
+            throw Refusal.of(e, this, "broadcast", extents);
+        }
+    }
+
+    /** Repeats this along new leading axes and along axes of extent 1, as {@code numpy.broadcast_to} does. */
+    default V broadcast(Shape shape) {
+        return broadcast(shape.toArray());
+    }
+
+    /** Reverses every axis. */
+    default V flip() {
+        return flip(IntStream.range(0, shape().rank()).toArray());
+    }
+
+    /** Reverses these axes. */
+    default V flip(int... axes) {
+        try {
+            return view(new Flipped(shape(), shape().axisSet(axes)));
+        } catch (IllegalArgumentException e) {
+            throw Refusal.of(e, this, "flip", axes);
+        }
+    }
+
+    /** Moves the elements {@code shift} places along an axis. Those that leave one end enter at the other. */
+    default V roll(int axis, long shift) {
+        try {
+            return view(Rolled.of(shape(), axis, shift));
+        } catch (IllegalArgumentException e) {
+            throw Refusal.of(e, this, "roll", axis, shift);
+        }
+    }
+
+    /** Replaces two axes by a last one that runs along their diagonal, {@code offset} places above the main one. */
+    default V diagonal(long offset, int axis1, int axis2) {
+        try {
+            return view(Diagonal.of(shape(), offset, axis1, axis2));
+        } catch (IllegalArgumentException e) {
+            throw Refusal.of(e, this, "diagonal", offset, axis1, axis2);
+        }
+    }
+
+    /** Picks these indices along an axis, in this order. They may repeat. */
+    default V take(int axis, long... indices) {
+        try {
+            return view(Taken.of(shape(), axis, indices));
+        } catch (IllegalArgumentException | IndexOutOfBoundsException e) {
+            throw Refusal.of(e, this, "take", axis, indices);
+        }
+    }
+
+    /** Extends each axis {@code k} by {@code widths[k][0]} positions before it and {@code widths[k][1]} after it. */
+    default V pad(long[][] widths, PadMode mode) {
+        try {
+            return view(Padded.of(shape(), widths, mode, 0));
+        } catch (IllegalArgumentException e) {
+            throw Refusal.of(e, this, "pad", widths, mode);
+        }
+    }
+
+    /** Pads with {@link PadMode#CONSTANT}, and the new positions read as {@code fill}. */
+    default V pad(long[][] widths, Number fill) {
+        try {
+            return view(Padded.of(shape(), widths, PadMode.CONSTANT, fill));
+        } catch (IllegalArgumentException e) {
+            throw Refusal.of(e, this, "pad", widths, fill);
+        }
+    }
+
+    /** Cuts this into {@linkplain #tiles(long[], Number) tiles} with a fill of 0. */
+    default V tiles(long... sizes) {
+        return tiles(sizes, 0);
+    }
+
+    /**
+     * Cuts this into tiles, with one size for each axis. The result has all the axes of the grid, then all those of a
+     * tile. What a ragged edge tile lacks is masked, and reads as {@code fill}.
+     */
+    default V tiles(long[] sizes, Number fill) {
+        try {
+            return view(Tiled.of(shape(), sizes, fill));
+        } catch (IllegalArgumentException e) {
+            throw Refusal.of(e, this, "tiles", sizes);
+        }
+    }
+
+    /** Slides {@linkplain #windows(int, long, long, long) windows} with a step and a dilation of 1. */
+    default V windows(int axis, long size) {
+        return windows(axis, size, 1, 1);
+    }
+
+    /**
+     * Slides a window along an axis, which comes to count the windows. A new last axis runs inside one.
+     *
+     * @param size the number of elements in a window
+     * @param step the distance between the starts of windows
+     * @param dilation the distance between the elements of a window
+     */
+    default V windows(int axis, long size, long step, long dilation) {
+        try {
+            return view(Windowed.of(shape(), axis, size, step, dilation));
+        } catch (IllegalArgumentException e) {
+            throw Refusal.of(e, this, "windows", axis, size, step, dilation);
+        }
+    }
+
+    /** Cuts an axis into equal sections, whose number must divide its extent. */
+    default List<V> split(int axis, int sections) {
+        try {
+            return splitAt(axis, Sliced.evenCuts(shape(), axis, sections));
+        } catch (IllegalArgumentException e) {
+            throw Refusal.of(e, this, "split", axis, sections);
+        }
+    }
+
+    /** Cuts an axis before each of these indices, which are read as the bounds of ranges are. */
+    default List<V> splitAt(int axis, long... indices) {
+        try {
+            List<V> sections = new ArrayList<>();
+            for (int k = 0; k <= indices.length; k++) {
+                Slice range =
+                        Slice.range(k == 0 ? 0 : indices[k - 1], k == indices.length ? Long.MAX_VALUE : indices[k]);
+                sections.add(view(Sliced.along(shape(), axis, range)));
+            }
+            return List.copyOf(sections);
+        } catch (IllegalArgumentException e) {
+            throw Refusal.of(e, this, "splitAt", axis, indices);
+        }
+    }
+}

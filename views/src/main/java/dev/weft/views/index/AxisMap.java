@@ -1,0 +1,23 @@
+package dev.weft.views.index;
+
+/** A map along one axis, made of ranges that are each strided, constant or masked. */
+public interface AxisMap {
+    /** Stands for the source of a masked index. */
+    long MASKED = -1;
+
+    long extent();
+
+    /** The index on the source's axis, or {@link #MASKED}. */
+    long apply(long index);
+
+    /** The first index of the range that holds this one. */
+    long rangeStart(long index);
+
+    /** The index after the last of that range. */
+    long rangeEnd(long index);
+
+    /** What the masked ranges read as. */
+    default Number fill() {
+        return 0L;
+    }
+}

@@ -1,0 +1,209 @@
+package dev.weft.views.index;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Sends the source side of a box through a stage. That is exact once no digit of the stage leaves its range anywhere in
+ * the box, so the box is split and cut until none does.
+ */
+final class Cutter {
+    private final Radix stage;
+    private final Box box;
+    private final List<Loop> loops;
+
+    private Cutter(Radix stage, Box box) {
+        this.stage = stage;
+        this.box = box;
+        this.loops = box.loops();
+    }
+
+    /** The boxes behind these, through every stage. Null if a stage is opaque, or more than {@code most} are needed. */
+    static @Nullable List<Box> through(List<Stage> stages, List<Box> boxes, int most) {
+        List<Box> result = boxes;
+        for (int k = 0; k < stages.size() && result != null && !result.isEmpty(); k++) {
+            result = stages.get(k) instanceof Radix radix ? through(radix, result, most) : null;
+        }
+        return result;
+    }
+
+    static @Nullable List<Box> through(Radix stage, List<Box> boxes, int most) {
+        List<Box> done = new ArrayList<>();
+        Deque<Box> pending = new ArrayDeque<>(boxes);
+        while (!pending.isEmpty()) {
+            if (done.size() + pending.size() > most) {
+                return null;
+            }
+            Box box = pending.pop();
+            if (box.fill() != null) {
+                done.add(box);
+                continue;
+            }
+            Cutter cutter = new Cutter(stage, box);
+            List<Box> pieces = cutter.pieces();
+            if (pieces.isEmpty()) {
+                done.add(cutter.mapped());
+            }
+            for (int k = pieces.size() - 1; k >= 0; k--) {
+                pending.push(pieces.get(k));
+            }
+        }
+        return done;
+    }
+
+    /** A step toward boxes on which the stage is affine, or nothing if this is one. Carries come from the low digits. */
+    private List<Box> pieces() {
+        long weight = 1;
+        for (int digit = stage.digits() - 1; digit >= 0; digit--) {
+            List<Box> pieces = new Digit(digit, weight).pieces();
+            if (!pieces.isEmpty()) {
+                return pieces;
+            }
+            weight *= stage.extent(digit);
+        }
+        return List.of();
+    }
+
+    private Box mapped() {
+        long start = box.source();
+        long origin = stage.apply(start);
+        boolean masked = origin == AxisMap.MASKED;
+        List<Loop> mapped = new ArrayList<>(loops.size());
+        for (Loop loop : loops) {
+            Stride from = loop.source();
+            Stride to;
+            if (masked || loop.extent() == 1) {
+                to = Stride.of(0);
+            } else if (from.isListed() || movesAlongTable(loop)) {
+                to = Stride.listing(loop.extent(), turn -> stage.apply(start + from.at(turn)) - origin);
+            } else {
+                to = Stride.of(stage.apply(start + from.step()) - origin);
+            }
+            mapped.add(new Loop(loop.extent(), to, loop.target()));
+        }
+        return new Box(masked ? 0 : origin, box.target(), mapped, masked ? stage.fillAt(start) : null).merged();
+    }
+
+    private boolean movesAlongTable(Loop loop) {
+        return stage instanceof Remapped remapped
+                && isTable(Remapped.MAPPED_DIGIT)
+                && new Digit(Remapped.MAPPED_DIGIT, remapped.inner()).change(loop, 1) != 0;
+    }
+
+    private boolean isTable(int digit) {
+        return digit == Remapped.MAPPED_DIGIT
+                && stage instanceof Remapped remapped
+                && remapped.map() instanceof IndexTable;
+    }
+
+    private List<Box> cut(int loop, long at) {
+        return List.of(box.part(loop, 0, at), box.part(loop, at, loops.get(loop).extent() - at));
+    }
+
+    /** How the loops of the box move one digit, on the assumption that it never carries. */
+    private final class Digit {
+        private final int digit;
+        private final long weight;
+        private final long extent;
+        private final long origin;
+        /** How far the digit may still fall and rise, once every loop has moved it. Negative where it goes too far. */
+        private long below;
+
+        private long above;
+        private int movers;
+
+        Digit(int digit, long weight) {
+            this.digit = digit;
+            this.weight = weight;
+            this.extent = stage.extent(digit);
+            this.origin = box.source() / weight % extent;
+        }
+
+        long change(Loop loop, long turn) {
+            return loop.extent() == 1 ? 0 : (box.source() + loop.source().at(turn)) / weight % extent - origin;
+        }
+
+        List<Box> pieces() {
+            // One loop may run all along a table, and becomes a table itself.
+            boolean table = isTable(digit);
+            below = origin - (table ? 0 : stage.rangeStart(digit, origin));
+            above = (table ? extent : stage.rangeEnd(digit, origin)) - 1 - origin;
+            int widest = -1;
+            long widestChange = 0;
+            for (int k = 0; k < loops.size(); k++) {
+                long change = move(loops.get(k));
+                boolean shorter =
+                        widest >= 0 && loops.get(k).extent() < loops.get(widest).extent();
+                if (change > widestChange || (change == widestChange && shorter)) {
+                    widest = k;
+                    widestChange = change;
+                }
+            }
+            if (below >= 0 && above >= 0 && !(table && movers > 1)) {
+                return List.of();
+            }
+            List<Box> periods = periods();
+            return !periods.isEmpty() ? periods : cut(widest, table ? 1 : fittingTurns(widest));
+        }
+
+        /** Takes the loop's reach out of the room, and returns the size of its step. */
+        private long move(Loop loop) {
+            long lowest = 0;
+            long highest = 0;
+            long step;
+            if (loop.source().isListed()) {
+                for (long turn = 1; turn < loop.extent(); turn++) {
+                    lowest = Math.min(lowest, change(loop, turn));
+                    highest = Math.max(highest, change(loop, turn));
+                }
+                step = highest - lowest;
+            } else {
+                long change = change(loop, 1);
+                step = Math.abs(change);
+                long reach = step != 0 && loop.extent() - 1 > extent / step ? extent : step * (loop.extent() - 1);
+                lowest = change < 0 ? -reach : 0;
+                highest = change > 0 ? reach : 0;
+            }
+            below = Math.max(below + lowest, -extent);
+            above = Math.max(above - highest, -extent);
+            movers += step == 0 ? 0 : 1;
+            return step;
+        }
+
+        /** Splits a loop that outlasts the period of the digit, so that its outer half leaves the digit alone. */
+        private List<Box> periods() {
+            long cycle = weight * extent;
+            for (int k = 0; k < loops.size(); k++) {
+                Loop loop = loops.get(k);
+                long period = cycle / Arithmetic.gcd(cycle, loop.source().step());
+                if (loop.isEven() && period > 1 && period < loop.extent()) {
+                    long rest = loop.extent() % period;
+                    return rest == 0 ? List.of(box.split(k, period)) : cut(k, loop.extent() - rest);
+                }
+            }
+            return List.of();
+        }
+
+        /** The most leading turns of a loop that keep the digit in range, and at least one. */
+        private long fittingTurns(int index) {
+            Loop loop = loops.get(index);
+            long change = change(loop, 1);
+            if (loop.source().isListed() || (change > 0 ? below : above) < 0) {
+                return 1;
+            }
+            long room =
+                    change > 0 ? stage.rangeEnd(digit, origin) - 1 - origin : origin - stage.rangeStart(digit, origin);
+            for (int k = 0; k < loops.size(); k++) {
+                if (k != index) {
+                    Loop other = loops.get(k);
+                    long reach = other.source().isListed() ? extent : change(other, 1) * (other.extent() - 1);
+                    room -= Math.max(0, change > 0 ? reach : -reach);
+                }
+            }
+            return Math.clamp(room / Math.abs(change) + 1, 1, loop.extent() - 1);
+        }
+    }
+}

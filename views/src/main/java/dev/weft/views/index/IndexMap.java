@@ -1,0 +1,185 @@
+package dev.weft.views.index;
+
+import dev.weft.views.Layout;
+import dev.weft.views.Shape;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A simplified chain: the stages that take the row-major index of a position to the element behind it.
+ *
+ * <p>The stages count from a {@linkplain #base base}, which is no part of a map's identity. So the views of a sliding
+ * crop are all equal, and share one plan.
+ */
+public final class IndexMap {
+    private final Shape shape;
+    private final List<Stage> stages;
+    private final long base;
+    private final long span;
+    private final long sourceSize;
+    private final Aliasing aliasing;
+    private int hash;
+
+    private IndexMap(Shape shape, List<Stage> stages, long base, long span, long sourceSize, Aliasing aliasing) {
+        this.shape = shape;
+        this.stages = stages;
+        this.base = base;
+        this.span = span;
+        this.sourceSize = sourceSize;
+        this.aliasing = aliasing;
+    }
+
+    public static IndexMap of(Layout layout) {
+        return Layers.of(layout).simplified();
+    }
+
+    /** From stages that are listed innermost first. */
+    static IndexMap of(Shape shape, List<Stage> folded, long sourceSize, Aliasing aliasing) {
+        Stage[] stages = new Stage[folded.size()];
+        for (int k = 0; k < stages.length; k++) {
+            stages[k] = folded.get(stages.length - 1 - k);
+        }
+        if (stages.length == 0 || !(stages[stages.length - 1] instanceof Strided innermost)) {
+            long span = stages.length == 0 ? shape.size() : sourceSize;
+            return new IndexMap(shape, List.of(stages), 0, span, sourceSize, aliasing);
+        }
+        long base = innermost.lowest();
+        Strided moved = innermost.withOffset(innermost.offset() - base);
+        stages[stages.length - 1] = moved;
+        List<Stage> kept = moved.isIdentity() ? List.of(stages).subList(0, stages.length - 1) : List.of(stages);
+        return new IndexMap(shape, kept, base, moved.highest() + 1, sourceSize, aliasing);
+    }
+
+    /** Adds this map's stages, with its base, to an empty simplifier. */
+    void addTo(Simplifier simplifier) {
+        if (base != 0) {
+            simplifier.add(Strided.of(base, new long[] {span}, new long[] {1}));
+        }
+        for (int k = stages.size() - 1; k >= 0; k--) {
+            simplifier.add(stages.get(k));
+        }
+    }
+
+    public Shape shape() {
+        return shape;
+    }
+
+    /** The stages, outermost first. A dense view has none. */
+    public List<Stage> stages() {
+        return stages;
+    }
+
+    /** The element that the stages count from. The view reaches none before it. */
+    public long base() {
+        return base;
+    }
+
+    /** The view reaches no element at {@code base() + span()} or beyond. */
+    public long span() {
+        return span;
+    }
+
+    long sourceSize() {
+        return sourceSize;
+    }
+
+    public Aliasing aliasing() {
+        return aliasing;
+    }
+
+    /** The element behind a row-major index, base included, or {@link AxisMap#MASKED}. */
+    public long elementAt(long index) {
+        long at = index;
+        for (int k = 0; k < stages.size(); k++) {
+            at = stages.get(k).apply(at);
+            if (at == AxisMap.MASKED) {
+                return at;
+            }
+        }
+        return base + at;
+    }
+
+    /** What a masked row-major index reads as. */
+    public Number fillAt(long index) {
+        long at = index;
+        for (Stage stage : stages) {
+            long next = stage.apply(at);
+            if (next == AxisMap.MASKED) {
+                return stage.fillAt(at);
+            }
+            at = next;
+        }
+        throw new IllegalArgumentException("index " + index + " is not masked");
+    }
+
+    /**
+     * One stride for each axis, counted from {@code elementAt(0)}, or null if the view is not that simple. An axis of
+     * extent 1, and every axis of an empty view, has stride 0.
+     */
+    public long @Nullable [] strides() {
+        long[] strides = new long[shape.rank()];
+        if (shape.size() == 0) {
+            return strides;
+        }
+        Strided strided = stages.isEmpty() ? Strided.of(0, new long[] {shape.size()}, new long[] {1}) : null;
+        if (stages.size() == 1 && stages.getFirst() instanceof Strided only) {
+            strided = only;
+        }
+        if (strided == null) {
+            return null;
+        }
+        int digit = strided.digits() - 1;
+        long used = 1;
+        for (int axis = strides.length - 1; axis >= 0; axis--) {
+            if (shape.extent(axis) > 1) {
+                strides[axis] = strided.stride(digit) * used;
+                used *= shape.extent(axis);
+                if (used == strided.extent(digit)) {
+                    digit--;
+                    used = 1;
+                } else if (strided.extent(digit) % used != 0) {
+                    return null;
+                }
+            }
+        }
+        return strides;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        if (this == other) {
+            return true;
+        }
+        if (!(other instanceof IndexMap map)
+                || span != map.span
+                || aliasing != map.aliasing
+                || stages.size() != map.stages.size()
+                || !shape.equals(map.shape)) {
+            return false;
+        }
+        for (int k = 0; k < stages.size(); k++) {
+            if (!stages.get(k).equals(map.stages.get(k))) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    @Override
+    public int hashCode() {
+        int known = hash;
+        if (known == 0) {
+            known = shape.hashCode();
+            for (int k = 0; k < stages.size(); k++) {
+                known = 31 * known + stages.get(k).hashCode();
+            }
+            hash = known;
+        }
+        return known;
+    }
+
+    @Override
+    public String toString() {
+        return shape + " through " + stages + " from " + base;
+    }
+}

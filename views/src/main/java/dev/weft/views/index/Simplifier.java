@@ -1,0 +1,68 @@
+package dev.weft.views.index;
+
+import dev.weft.views.Layout;
+import dev.weft.views.Shape;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Folds the layers of a chain, from the innermost outward, into as few stages as it can. */
+public final class Simplifier {
+    /** Innermost first. */
+    private final List<Stage> stages = new ArrayList<>(4);
+
+    private Simplifier() {}
+
+    /** The map of {@code layers}, innermost first, on top of a chain that is simplified already. */
+    static IndexMap simplify(@Nullable IndexMap inner, Iterable<Layout> layers) {
+        Simplifier simplifier = new Simplifier();
+        Aliasing aliasing = Aliasing.NONE;
+        Shape shape = null;
+        long sourceSize = -1;
+        if (inner != null) {
+            inner.addTo(simplifier);
+            aliasing = inner.aliasing();
+            sourceSize = inner.sourceSize();
+        }
+        for (Layout layer : layers) {
+            shape = layer.shape();
+            sourceSize = sourceSize < 0 ? layer.sourceShape().size() : sourceSize;
+            aliasing = aliasing.or(layer instanceof Step step ? step.aliasing() : Aliasing.POSSIBLE);
+            if (shape.size() == 0) {
+                // No position of any later layer gets this far.
+                simplifier.stages.clear();
+            } else if (layer instanceof Step step) {
+                step.addTo(simplifier);
+            } else {
+                simplifier.add(new Opaque(layer));
+            }
+        }
+        return IndexMap.of(Objects.requireNonNull(shape), simplifier.stages, sourceSize, aliasing);
+    }
+
+    /** Adds a stage outside all the others. */
+    public void add(Stage stage) {
+        if (!(stage instanceof Strided strided)) {
+            stages.add(stage);
+            return;
+        }
+        while (!stages.isEmpty() && stages.getLast() instanceof Strided inner) {
+            Strided folded = compose(inner, strided);
+            if (folded == null) {
+                break;
+            }
+            stages.removeLast();
+            strided = folded;
+        }
+        if (!strided.isIdentity()) {
+            stages.add(strided);
+        }
+    }
+
+    /** The strides that map through {@code outer} and then {@code inner}, or null if a digit would carry. */
+    private static @Nullable Strided compose(Strided inner, Strided outer) {
+        List<Box> boxes = Cutter.through(inner, List.of(Box.of(outer)), 1);
+        return boxes == null ? null : boxes.getFirst().sourceStrides();
+    }
+}
