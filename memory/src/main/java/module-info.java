@@ -1,0 +1,19 @@
+import org.jspecify.annotations.NullMarked;
+
+/** Tensors over memory segments, the copies between them, and their files. */
+@NullMarked
+module dev.weft.memory {
+    requires transitive dev.weft.views;
+    requires static jdk.incubator.vector;
+    requires static org.jspecify;
+
+    exports dev.weft.memory;
+    exports dev.weft.memory.engine to
+            dev.weft.bench,
+            dev.weft.stubs;
+    exports dev.weft.memory.kernel to
+            dev.weft.bench,
+            dev.weft.stubs;
+
+    uses dev.weft.memory.engine.Stubs;
+}
