@@ -7,19 +7,29 @@ import dev.weft.views.Viewable;
 import dev.weft.views.index.Layers;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A memory segment seen through a layout, as elements of one type and byte order.
  *
  * <p>The segment holds the layout's source in row-major order, with no alignment required. Views of a tensor share its
  * memory, and all live as long as the segment's arena. Any thread that may use the segment may use the tensor.
+ *
+ * <p>The methods that get and set one element take a position with a coordinate for each axis, and convert as a
+ * {@linkplain #castTo(Tensor, Threads) cast} does. A masked position reads as its fill, and a write to it is dropped.
+ * They throw {@link IndexOutOfBoundsException} for a position outside the shape, as any negative one is, and {@link
+ * IllegalArgumentException} for one of another rank. A complex element is read by its parts alone.
  */
 public final class Tensor implements Viewable<Tensor> {
     private final MemorySegment segment;
     private final DType dtype;
     private final ByteOrder order;
     private final Layers layout;
+    /** Made on first use, so that a view costs nothing for it. Racy but safe: it is immutable. */
+    private @Nullable Elements elements;
 
     private Tensor(MemorySegment segment, DType dtype, ByteOrder order, Layers layout) {
         this.segment = segment;
@@ -35,7 +45,7 @@ public final class Tensor implements Viewable<Tensor> {
 
     /** Allocates a row-major tensor of zeros. With the native stubs, a large one lies on huge pages. */
     public static Tensor allocate(Arena arena, DType dtype, Shape shape) {
-        return wrap(Engine.allocate(arena, byteSize(dtype, shape)), dtype, Layout.rowMajor(shape));
+        return wrap(Engine.allocate(arena, Storage.byteSize("allocate", dtype, shape)), dtype, Layout.rowMajor(shape));
     }
 
     /** Views the start of a segment as a row-major tensor, in native byte order. */
@@ -49,7 +59,7 @@ public final class Tensor implements Viewable<Tensor> {
      * @throws IllegalArgumentException if the segment is shorter than the layout's source
      */
     public static Tensor wrap(MemorySegment segment, DType dtype, Layout layout) {
-        long needed = byteSize(dtype, layout.sourceShape());
+        long needed = Storage.byteSize("wrap", dtype, layout.sourceShape());
         if (needed > segment.byteSize()) {
             throw new IllegalArgumentException("wrap " + dtype + layout.shape() + ": the layout reaches " + needed
                     + " bytes, and the segment has " + segment.byteSize());
@@ -57,11 +67,53 @@ public final class Tensor implements Viewable<Tensor> {
         return new Tensor(segment, dtype, ByteOrder.nativeOrder(), Layers.of(layout));
     }
 
-    private static long byteSize(DType dtype, Shape shape) {
-        if (shape.size() > Long.MAX_VALUE / dtype.byteSize()) {
-            throw new IllegalArgumentException(dtype + "" + shape + " is past the limit of 2^63 - 1 bytes");
-        }
-        return shape.size() * dtype.byteSize();
+    /**
+     * Views an array as a row-major tensor of float32, without a copy. With no extents it has rank 1.
+     *
+     * @throws IllegalArgumentException if the product of the extents is not the array's length
+     */
+    public static Tensor wrap(float[] data, long... extents) {
+        return Storage.whole(MemorySegment.ofArray(data), DType.FLOAT32, extents);
+    }
+
+    /** {@linkplain #wrap(float[], long...) Views an array} as int8. See {@link #reinterpret} for uint8. */
+    public static Tensor wrap(byte[] data, long... extents) {
+        return Storage.whole(MemorySegment.ofArray(data), DType.INT8, extents);
+    }
+
+    /** {@linkplain #wrap(float[], long...) Views an array} as int16. */
+    public static Tensor wrap(short[] data, long... extents) {
+        return Storage.whole(MemorySegment.ofArray(data), DType.INT16, extents);
+    }
+
+    /** {@linkplain #wrap(float[], long...) Views an array} as uint16. */
+    public static Tensor wrap(char[] data, long... extents) {
+        return Storage.whole(MemorySegment.ofArray(data), DType.UINT16, extents);
+    }
+
+    /** {@linkplain #wrap(float[], long...) Views an array} as int32. */
+    public static Tensor wrap(int[] data, long... extents) {
+        return Storage.whole(MemorySegment.ofArray(data), DType.INT32, extents);
+    }
+
+    /** {@linkplain #wrap(float[], long...) Views an array} as int64. */
+    public static Tensor wrap(long[] data, long... extents) {
+        return Storage.whole(MemorySegment.ofArray(data), DType.INT64, extents);
+    }
+
+    /** {@linkplain #wrap(float[], long...) Views an array} as float64. */
+    public static Tensor wrap(double[] data, long... extents) {
+        return Storage.whole(MemorySegment.ofArray(data), DType.FLOAT64, extents);
+    }
+
+    /**
+     * Views a buffer from its position to its limit as a row-major tensor, without a copy. With no extents it has rank
+     * 1. The tensor keeps the byte order that the buffer has now, and is read-only if the buffer is.
+     *
+     * @throws IllegalArgumentException if the elements do not take exactly the buffer's remaining bytes
+     */
+    public static Tensor wrap(ByteBuffer buffer, DType dtype, long... extents) {
+        return Storage.whole(MemorySegment.ofBuffer(buffer), dtype, extents).withOrder(buffer.order());
     }
 
     /** Returns the memory behind this tensor: all of it, whichever part the layout reaches. */
@@ -81,7 +133,20 @@ public final class Tensor implements Viewable<Tensor> {
 
     /** Returns the same bytes, read in another byte order. */
     public Tensor withOrder(ByteOrder changed) {
-        return new Tensor(segment, dtype, changed, layout);
+        return new Tensor(segment, dtype, Objects.requireNonNull(changed, "order"), layout);
+    }
+
+    /**
+     * Returns the same bytes, read as another type: int8 as uint8, say, or int16 as bfloat16. No value is converted.
+     *
+     * @throws IllegalArgumentException if the two types differ in size
+     */
+    public Tensor reinterpret(DType changed) {
+        if (changed.byteSize() != dtype.byteSize()) {
+            throw new IllegalArgumentException("reinterpret " + describe() + " as " + changed + ": the element sizes, "
+                    + dtype.byteSize() + " and " + changed.byteSize() + " bytes, differ; wrap the segment instead");
+        }
+        return new Tensor(segment, changed, order, layout);
     }
 
     /** Returns the map from this tensor's positions to the elements of its segment. */
@@ -102,6 +167,152 @@ public final class Tensor implements Viewable<Tensor> {
     @Override
     public String describe() {
         return dtype.toString() + shape();
+    }
+
+    /** Returns whether an element is not zero. */
+    public boolean getBoolean(long... position) {
+        return (byte) elements().get(DType.BOOL, position) != 0;
+    }
+
+    /** Returns an element as int32. */
+    public int getInt(long... position) {
+        return (int) elements().get(DType.INT32, position);
+    }
+
+    /** Returns an element as int64. A uint64 keeps its bits. */
+    public long getLong(long... position) {
+        return elements().get(DType.INT64, position);
+    }
+
+    /** Returns an element as float32. */
+    public float getFloat(long... position) {
+        return Float.intBitsToFloat((int) elements().get(DType.FLOAT32, position));
+    }
+
+    /** Returns an element as float64. */
+    public double getDouble(long... position) {
+        return Double.longBitsToDouble(elements().get(DType.FLOAT64, position));
+    }
+
+    /** Returns the real part of a complex element, or a real element itself. */
+    public double getReal(long... position) {
+        return elements().getPart(0, position);
+    }
+
+    /** Returns the imaginary part of a complex element, or 0 for a real element. */
+    public double getImaginary(long... position) {
+        return elements().getPart(1, position);
+    }
+
+    /** Returns the bits of a real element unconverted, with zeros above them. They are the same in either byte order. */
+    public long getBits(long... position) {
+        return elements().getBits(position);
+    }
+
+    /** Returns {@link #getLong}, or {@code outside} for a position outside the shape. A masked one gives its fill. */
+    public long getLongOr(long outside, long... position) {
+        return elements().contains("get", position) ? getLong(position) : outside;
+    }
+
+    /** Returns {@link #getDouble}, or {@code outside} for a position outside the shape. A masked one gives its fill. */
+    public double getDoubleOr(double outside, long... position) {
+        return elements().contains("get", position) ? getDouble(position) : outside;
+    }
+
+    /** Sets an element to 1 or 0. */
+    public void setBoolean(boolean value, long... position) {
+        setLong(value ? 1 : 0, position);
+    }
+
+    /** Sets an element from an integer. */
+    public void setLong(long value, long... position) {
+        elements().set(value, DType.INT64, position);
+    }
+
+    /** Sets an element from a float32. */
+    public void setFloat(float value, long... position) {
+        elements().set(Float.floatToRawIntBits(value), DType.FLOAT32, position);
+    }
+
+    /** Sets an element from a float64. */
+    public void setDouble(double value, long... position) {
+        elements().set(Double.doubleToRawLongBits(value), DType.FLOAT64, position);
+    }
+
+    /** Sets both parts of a complex element. A tensor of a real type refuses. */
+    public void setComplex(double real, double imaginary, long... position) {
+        elements().setParts(real, imaginary, position);
+    }
+
+    /** Sets a real element to the low bits of {@code bits}, unconverted. */
+    public void setBits(long bits, long... position) {
+        elements().setBits(bits, position);
+    }
+
+    /** Does {@link #setLong}, unless the position is outside the shape or masked. Returns whether it wrote. */
+    public boolean trySetLong(long value, long... position) {
+        return elements().contains("set", position) && elements().set(value, DType.INT64, position);
+    }
+
+    /** Does {@link #setDouble}, unless the position is outside the shape or masked. Returns whether it wrote. */
+    public boolean trySetDouble(double value, long... position) {
+        return elements().contains("set", position)
+                && elements().set(Double.doubleToRawLongBits(value), DType.FLOAT64, position);
+    }
+
+    private Elements elements() {
+        Elements known = elements;
+        if (known == null) {
+            known = new Elements(this);
+            elements = known;
+        }
+        return known;
+    }
+
+    /** Returns the elements in row-major order, cast to bool. See {@link #toFloatArray}. */
+    public boolean[] toBooleanArray() {
+        return Storage.toBooleans(this);
+    }
+
+    /** Returns the elements in row-major order, cast to int8. See {@link #toFloatArray}. */
+    public byte[] toByteArray() {
+        return Storage.toArray(this, DType.INT8, byte[]::new, MemorySegment::ofArray);
+    }
+
+    /** Returns the elements in row-major order, cast to int16. See {@link #toFloatArray}. */
+    public short[] toShortArray() {
+        return Storage.toArray(this, DType.INT16, short[]::new, MemorySegment::ofArray);
+    }
+
+    /** Returns the elements in row-major order, cast to int32. See {@link #toFloatArray}. */
+    public int[] toIntArray() {
+        return Storage.toArray(this, DType.INT32, int[]::new, MemorySegment::ofArray);
+    }
+
+    /** Returns the elements in row-major order, cast to int64. See {@link #toFloatArray}. */
+    public long[] toLongArray() {
+        return Storage.toArray(this, DType.INT64, long[]::new, MemorySegment::ofArray);
+    }
+
+    /** Returns the elements in row-major order, cast to float64. See {@link #toFloatArray}. */
+    public double[] toDoubleArray() {
+        return Storage.toArray(this, DType.FLOAT64, double[]::new, MemorySegment::ofArray);
+    }
+
+    /**
+     * Returns the elements in row-major order in a new array, {@linkplain #castTo(Tensor, Threads) cast} to float32.
+     *
+     * @throws IllegalArgumentException if they are complex, or more than the 2^31 - 9 that an array holds
+     */
+    public float[] toFloatArray() {
+        return Storage.toArray(this, DType.FLOAT32, float[]::new, MemorySegment::ofArray);
+    }
+
+    /** Returns a row-major copy in new memory, in native byte order. */
+    public Tensor copy(Arena arena) {
+        Tensor copy = allocate(arena, dtype, shape());
+        copyTo(copy);
+        return copy;
     }
 
     /** {@linkplain #copyTo(Tensor, Threads) Copies} on the calling thread. */

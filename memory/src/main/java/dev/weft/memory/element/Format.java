@@ -2,6 +2,7 @@ package dev.weft.memory.element;
 
 import dev.weft.memory.DType;
 import dev.weft.memory.Tensor;
+import java.lang.foreign.MemorySegment;
 import java.nio.ByteOrder;
 
 /** How an element lies in memory: its type, and whether its bytes are in the order opposite to the machine's. */
@@ -21,6 +22,23 @@ public record Format(DType dtype, boolean swapped) {
     /** The size of an element in bytes. */
     public int width() {
         return dtype.byteSize();
+    }
+
+    /** The bits of the element at a byte offset: of its real part for 0, and of its imaginary part for 1. */
+    public long load(MemorySegment segment, long offset, int part) {
+        int width = partWidth();
+        long bits = Bits.load(segment, offset + (long) part * width, width);
+        return swapped ? Bits.swap(bits, width) : bits;
+    }
+
+    /** Writes what {@link #load} reads. */
+    public void store(MemorySegment segment, long offset, int part, long bits) {
+        int width = partWidth();
+        Bits.store(segment, offset + (long) part * width, width, swapped ? Bits.swap(bits, width) : bits);
+    }
+
+    private int partWidth() {
+        return Conversions.partOf(dtype).byteSize();
     }
 
     @Override

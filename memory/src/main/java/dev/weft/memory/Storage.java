@@ -1,0 +1,63 @@
+package dev.weft.memory;
+
+import dev.weft.views.Shape;
+import java.lang.foreign.MemorySegment;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+
+/** How much memory a tensor takes, and its ways into and out of Java arrays. */
+final class Storage {
+    /** The longest array that every JVM can make. */
+    private static final int MAX_ARRAY_LENGTH = Integer.MAX_VALUE - 8;
+
+    private Storage() {}
+
+    static long byteSize(String operation, DType dtype, Shape shape) {
+        long bytes = shape.size() * dtype.byteSize();
+        if (bytes < 0 || Math.multiplyHigh(shape.size(), dtype.byteSize()) != 0) {
+            throw new IllegalArgumentException(
+                    operation + " " + dtype + shape + ": the size is past the limit of 2^63 - 1 bytes");
+        }
+        return bytes;
+    }
+
+    /** All of an array or a buffer as a tensor. */
+    static Tensor whole(MemorySegment segment, DType dtype, long[] extents) {
+        long count = segment.byteSize() / dtype.byteSize();
+        if (count * dtype.byteSize() != segment.byteSize()) {
+            throw new IllegalArgumentException("wrap " + dtype + ": " + segment.byteSize()
+                    + " bytes are not a whole number of elements of " + dtype.byteSize() + " bytes");
+        }
+        Shape shape = extents.length == 0 ? Shape.of(count) : Shape.of(extents);
+        if (shape.size() != count) {
+            throw new IllegalArgumentException("wrap " + dtype + shape + ": the shape has " + shape.size()
+                    + " elements, and the data has " + count);
+        }
+        return Tensor.wrap(segment, dtype, shape);
+    }
+
+    static <A> A toArray(Tensor tensor, DType dtype, IntFunction<A> allocate, Function<A, MemorySegment> segmentOf) {
+        long size = tensor.shape().size();
+        if (tensor.dtype().isComplex()) {
+            throw new IllegalArgumentException(
+                    "copy " + tensor.describe() + " to an array: Java has no arrays of complex numbers");
+        }
+        if (size > MAX_ARRAY_LENGTH) {
+            throw new IllegalArgumentException("copy " + tensor.describe() + " to an array: " + size
+                    + " elements are past the limit of " + MAX_ARRAY_LENGTH);
+        }
+        A array = allocate.apply((int) size);
+        tensor.castTo(Tensor.wrap(segmentOf.apply(array), dtype, tensor.shape()));
+        return array;
+    }
+
+    /** No segment can view a {@code boolean[]}, so this goes through bytes. */
+    static boolean[] toBooleans(Tensor tensor) {
+        byte[] bytes = toArray(tensor, DType.BOOL, byte[]::new, MemorySegment::ofArray);
+        boolean[] values = new boolean[bytes.length];
+        for (int index = 0; index < bytes.length; index++) {
+            values[index] = bytes[index] != 0;
+        }
+        return values;
+    }
+}
