@@ -20,6 +20,7 @@
   <modules>
     <module>views</module>
     <module>memory</module>
+    <module>bench</module>
   </modules>
 
   <properties>

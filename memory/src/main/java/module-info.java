@@ -8,6 +8,8 @@ module dev.weft.memory {
     requires static org.jspecify;
 
     exports dev.weft.memory;
+    exports dev.weft.memory.element to
+            dev.weft.bench;
     exports dev.weft.memory.engine to
             dev.weft.bench,
             dev.weft.stubs;

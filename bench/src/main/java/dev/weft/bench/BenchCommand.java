@@ -1,0 +1,55 @@
+package dev.weft.bench;
+
+import com.google.gson.JsonObject;
+import dev.weft.bench.report.Output;
+import dev.weft.bench.suite.Session;
+import dev.weft.bench.suite.Throughput;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+/** {@code weft bench}. */
+@Command(name = "bench", description = "Time workloads with JMH, beside memcpy.", sortOptions = false)
+public final class BenchCommand implements Callable<Integer> {
+    @Spec
+    @SuppressWarnings("NullAway.Init") // picocli sets it
+    CommandSpec spec;
+
+    @Mixin
+    WorkloadOptions options = new WorkloadOptions();
+
+    @Option(names = "--quick", description = "Take a few seconds a workload.")
+    boolean quick;
+
+    @Option(names = "--json", paramLabel = "OUT", description = "Write one JSON line for each workload.")
+    @Nullable
+    Path json;
+
+    @Override
+    public Integer call() throws IOException {
+        PrintWriter out = spec.commandLine().getOut();
+        List<JsonObject> results = new ArrayList<>();
+        Session session = new Session(options.workloads(), options.apply(), quick, out, results);
+        Output output = json == null ? null : new Output(json);
+        if (json != null && options.file != null && Files.exists(json) && Files.isSameFile(json, options.file)) {
+            throw new IllegalArgumentException(json + ": the results would replace the workload file");
+        }
+        Throughput.run(session);
+        out.flush();
+        if (output != null) {
+            output.write(results.stream().map(result -> result + "\n").collect(Collectors.joining()));
+        }
+        return 0;
+    }
+}

@@ -1,0 +1,55 @@
+package dev.weft.bench;
+
+import dev.weft.bench.timing.Conditions;
+import dev.weft.bench.timing.Knobs;
+import dev.weft.bench.workload.Workload;
+import dev.weft.bench.workload.Workloads;
+import dev.weft.memory.engine.Engine;
+import dev.weft.memory.engine.Knob;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options that {@code bench} and {@code race} share: what to run, and how. */
+final class WorkloadOptions {
+    @Option(names = "--workloads", paramLabel = "FILE", description = "A workload file. Default: the standard 35.")
+    @Nullable
+    Path file;
+
+    @Option(names = "--only", split = ",", paramLabel = "ID", description = "Run only these workloads.")
+    List<String> only = new ArrayList<>();
+
+    @Option(names = "--threads", paramLabel = "N", description = "Use up to N threads. Default: 1.")
+    int threads = 1;
+
+    @Option(names = "--heap", description = "Keep the tensors in Java arrays.")
+    boolean heap;
+
+    @Option(names = "--no-native", description = "Run in pure Java, without the native stubs.")
+    boolean noNative;
+
+    @Option(names = "--set", paramLabel = "KNOB=VALUE", description = "Override a tuning knob. May be repeated.")
+    List<String> knobs = new ArrayList<>();
+
+    List<Workload> workloads() throws IOException {
+        List<Workload> all = file == null ? Workloads.builtIn("workloads.jsonl") : Workloads.read(file);
+        return only.isEmpty() ? all : Workloads.only(all, only);
+    }
+
+    /** Sets up this JVM's engine, so it must come before the first use of a tensor. */
+    Conditions apply() {
+        if (noNative) {
+            System.setProperty("weft.native", "false");
+        }
+        Map<Knob, Integer> settings = new EnumMap<>(Knob.class);
+        settings.putAll(Engine.current().settings());
+        settings.putAll(Knobs.parse(String.join(",", knobs)));
+        Engine.install(Knobs.engine(settings));
+        return new Conditions(threads, heap);
+    }
+}

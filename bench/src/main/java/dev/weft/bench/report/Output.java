@@ -1,0 +1,34 @@
+package dev.weft.bench.report;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+
+/** A result file. It is refused before the benchmarks run and not after, and it appears whole or not at all. */
+public record Output(Path file) {
+    public Output {
+        Path folder = file.toAbsolutePath().getParent();
+        if (folder == null || Files.isDirectory(file)) {
+            throw new IllegalArgumentException(file + ": a folder, not a file");
+        }
+        if (!Files.isDirectory(folder) || !Files.isWritable(Files.exists(file) ? file : folder)) {
+            throw new IllegalArgumentException(file + ": its folder is missing, or it cannot be written");
+        }
+    }
+
+    public void write(String text) throws IOException {
+        if (Files.exists(file) && !Files.isRegularFile(file)) {
+            Files.writeString(file, text); // A pipe or a device cannot be replaced.
+            return;
+        }
+        Path target = Files.exists(file) ? file.toRealPath() : file;
+        Path draft = target.resolveSibling(".weft-" + ProcessHandle.current().pid() + ".tmp");
+        try {
+            Files.writeString(draft, text);
+            Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
+        } finally {
+            Files.deleteIfExists(draft);
+        }
+    }
+}

@@ -1,0 +1,99 @@
+package dev.weft.bench.timing;
+
+import dev.weft.bench.workload.Workload;
+import dev.weft.memory.engine.Engine;
+import dev.weft.memory.engine.Knob;
+import java.lang.foreign.Arena;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.BenchmarkMode;
+import org.openjdk.jmh.annotations.Level;
+import org.openjdk.jmh.annotations.Mode;
+import org.openjdk.jmh.annotations.OutputTimeUnit;
+import org.openjdk.jmh.annotations.Param;
+import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.Setup;
+import org.openjdk.jmh.annotations.State;
+import org.openjdk.jmh.annotations.TearDown;
+
+/** Times single calls of any workload. Several sets of knobs may take turns, one in each iteration. */
+@State(Scope.Thread)
+@BenchmarkMode(Mode.SampleTime)
+@OutputTimeUnit(TimeUnit.SECONDS)
+public class WorkloadBenchmark {
+    @Param("")
+    String workload = "";
+
+    @Param("1")
+    int threads;
+
+    @Param("false")
+    boolean heap;
+
+    @Param("")
+    String knobs = "";
+
+    private Arena arena;
+    private Runnable call;
+    private List<Engine> engines;
+    private int iteration;
+
+    /** The median seconds of one call in each measured iteration, in a JVM of its own. */
+    public static double[] measure(
+            Workload workload, Conditions conditions, List<Map<Knob, Integer>> turns, Jmh.Schedule schedule) {
+        var options = Jmh.options(WorkloadBenchmark.class, schedule)
+                .param("workload", workload.json())
+                .param("threads", Integer.toString(conditions.threads()))
+                .param("heap", Boolean.toString(conditions.heap()))
+                .param("knobs", turns.stream().map(Knobs::format).collect(Collectors.joining(";")));
+        return Jmh.run(options).stream()
+                .flatMap(run -> run.getBenchmarkResults().stream())
+                .flatMap(fork -> fork.getIterationResults().stream())
+                .mapToDouble(turn -> turn.getPrimaryResult().getStatistics().getPercentile(50))
+                .toArray();
+    }
+
+    /** The median seconds of one call with the current knobs, in a JVM of its own. */
+    public static double seconds(Workload workload, Conditions conditions, Jmh.Schedule schedule) {
+        return Turns.median(
+                measure(workload, conditions, List.of(Engine.current().settings()), schedule));
+    }
+
+    @Setup
+    public void prepare() {
+        engines = Arrays.stream(knobs.split(";", -1))
+                .map(Knobs::parse)
+                .map(Knobs::engine)
+                .toList();
+        Workload parsed = Workload.parse(workload);
+        Conditions conditions = new Conditions(threads, heap);
+        for (Engine engine : engines.subList(1, engines.size())) {
+            Engine.install(engine);
+            try (Arena brief = Arena.ofShared()) {
+                conditions.prepare(parsed, brief);
+            }
+        }
+        Engine.install(engines.getFirst());
+        arena = Arena.ofShared();
+        call = conditions.prepare(parsed, arena).call();
+    }
+
+    @Setup(Level.Iteration)
+    public void nextTurn() {
+        Engine.install(engines.get(iteration++ % engines.size()));
+    }
+
+    @Benchmark
+    public void call() {
+        call.run();
+    }
+
+    @TearDown
+    public void free() {
+        arena.close();
+    }
+}

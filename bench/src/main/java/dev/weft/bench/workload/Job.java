@@ -1,0 +1,87 @@
+package dev.weft.bench.workload;
+
+import dev.weft.memory.Indexing;
+import dev.weft.memory.Tensor;
+import dev.weft.memory.Threads;
+import dev.weft.views.Layout;
+import dev.weft.views.Shape;
+import java.lang.foreign.MemorySegment;
+import java.util.function.UnaryOperator;
+
+/**
+ * A workload with its tensors made. It has run once, and its result was right.
+ *
+ * @param call the timed work, which builds the view and finds its plan each time
+ * @param result the memory that a call leaves its result in
+ */
+public record Job(Runnable call, MemorySegment result) {
+
+    /** Throws {@link IllegalStateException} if the first call disagrees with the plain evaluation. */
+    public static Job checked(Workload workload, Operands operands, Threads threads) {
+        Tensor tensor = operands.elements(workload.dtype(), workload.shape());
+        return switch (workload.op()) {
+            case COPY -> copy(workload, tensor, operands, threads);
+            case WRITE -> write(workload, tensor, operands, threads);
+            case TAKE, PUT, ADD -> indexed(workload, tensor, operands, threads);
+            case SELECT -> select(tensor, operands, threads);
+        };
+    }
+
+    private static Job copy(Workload workload, Tensor tensor, Operands operands, Threads threads) {
+        UnaryOperator<Tensor> steps = Steps.parse(workload.steps());
+        Layout layout = workload.layout();
+        Tensor output = operands.zeros(workload.to(), layout.shape());
+        Runnable call = workload.to() == workload.dtype()
+                ? () -> steps.apply(tensor).copyTo(output, threads)
+                : () -> steps.apply(tensor).castTo(output, threads);
+        Checks.gather(call, tensor, layout, output);
+        return new Job(call, memory(output));
+    }
+
+    private static Job write(Workload workload, Tensor tensor, Operands operands, Threads threads) {
+        UnaryOperator<Tensor> steps = Steps.parse(workload.steps());
+        Layout layout = workload.layout();
+        Tensor values = operands.elements(workload.dtype(), layout.shape());
+        Runnable call = () -> values.copyTo(steps.apply(tensor), threads);
+        Checks.scatter(call, values, tensor, layout, workload.hasStep("take"));
+        return new Job(call, memory(tensor));
+    }
+
+    private static Job indexed(Workload workload, Tensor tensor, Operands operands, Threads threads) {
+        int axis = workload.axis();
+        long[] rows = Operands.indices(workload);
+        Tensor indices = operands.of(rows);
+        Layout layout = tensor.layout().take(axis, rows);
+        if (workload.op() == Op.TAKE) {
+            Tensor output = operands.zeros(tensor.dtype(), layout.shape());
+            Runnable call = () -> Indexing.take(tensor, axis, indices, output, threads);
+            Checks.gather(call, tensor, layout, output);
+            return new Job(call, memory(output));
+        }
+        Tensor values = operands.elements(tensor.dtype(), layout.shape());
+        Runnable call;
+        if (workload.op() == Op.PUT) {
+            call = () -> Indexing.put(tensor, axis, indices, values, threads);
+            Checks.scatter(call, values, tensor, layout, false);
+        } else {
+            call = () -> Indexing.add(tensor, axis, indices, values, threads);
+            Checks.add(call, values, tensor, axis, rows);
+        }
+        return new Job(call, memory(tensor));
+    }
+
+    private static Job select(Tensor tensor, Operands operands, Threads threads) {
+        Tensor mask = operands.mask(tensor.shape());
+        Tensor output = operands.zeros(tensor.dtype(), Shape.of(tensor.shape().size()));
+        long count = Indexing.select(tensor, mask, output, threads);
+        Checks.select(count, tensor, mask, output);
+        long bytes = count * tensor.dtype().byteSize();
+        return new Job(
+                () -> Indexing.select(tensor, mask, output, threads),
+                output.segment().asSlice(0, bytes));
+    }
+
+    private static MemorySegment memory(Tensor dense) {
+        return dense.segment().asSlice(0, dense.shape().size() * dense.dtype().byteSize());
+    }
+}

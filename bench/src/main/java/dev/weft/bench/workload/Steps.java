@@ -1,0 +1,89 @@
+package dev.weft.bench.workload;
+
+import com.google.gson.JsonElement;
+import dev.weft.views.PadMode;
+import dev.weft.views.Viewable;
+import java.util.List;
+import java.util.function.UnaryOperator;
+
+/** Turns a workload's steps into calls of the public API, so that no JSON is read on the clock. */
+final class Steps {
+    private Steps() {}
+
+    static <V extends Viewable<V>> UnaryOperator<V> parse(List<JsonElement> steps) {
+        List<UnaryOperator<V>> calls =
+                steps.stream().map(step -> Steps.<V>call(Json.list(step))).toList();
+        return source -> {
+            V view = source;
+            for (UnaryOperator<V> call : calls) {
+                view = call.apply(view);
+            }
+            return view;
+        };
+    }
+
+    static String name(List<JsonElement> step) {
+        return step.isEmpty() ? "" : Json.text(step.getFirst());
+    }
+
+    private static <V extends Viewable<V>> UnaryOperator<V> call(List<JsonElement> step) {
+        return switch (name(step) + "/" + (step.size() - 1)) {
+            case "slice/1" -> {
+                String text = Json.text(step.get(1));
+                yield view -> view.slice(text);
+            }
+            case "permute/1" -> {
+                int[] axes = Json.axes(step.get(1));
+                yield view -> view.permute(axes);
+            }
+            case "reshape/1" -> {
+                long[] extents = Json.integers(step.get(1));
+                yield view -> view.reshape(extents);
+            }
+            case "broadcast/1" -> {
+                long[] extents = Json.integers(step.get(1));
+                yield view -> view.broadcast(extents);
+            }
+            case "flip/1" -> {
+                int[] axes = Json.axes(step.get(1));
+                yield view -> view.flip(axes);
+            }
+            case "roll/2" -> {
+                int axis = Json.axis(step.get(1));
+                long shift = Json.integer(step.get(2));
+                yield view -> view.roll(axis, shift);
+            }
+            case "diagonal/3" -> {
+                long offset = Json.integer(step.get(1));
+                int axis1 = Json.axis(step.get(2));
+                int axis2 = Json.axis(step.get(3));
+                yield view -> view.diagonal(offset, axis1, axis2);
+            }
+            case "take/2" -> {
+                int axis = Json.axis(step.get(1));
+                long[] indices = Json.integers(step.get(2));
+                yield view -> view.take(axis, indices);
+            }
+            case "pad/2", "pad/3" -> {
+                long[][] widths =
+                        Json.list(step.get(1)).stream().map(Json::integers).toArray(long[][]::new);
+                PadMode mode = Json.choice(step.get(2), PadMode.values());
+                Number fill = step.size() > 3 ? Json.number(step.get(3)) : 0L;
+                yield mode == PadMode.CONSTANT ? view -> view.pad(widths, fill) : view -> view.pad(widths, mode);
+            }
+            case "tile/2" -> {
+                long[] sizes = Json.integers(step.get(1));
+                Number fill = Json.number(step.get(2));
+                yield view -> view.tiles(sizes, fill);
+            }
+            case "windows/4" -> {
+                int axis = Json.axis(step.get(1));
+                long size = Json.integer(step.get(2));
+                long stride = Json.integer(step.get(3));
+                long dilation = Json.integer(step.get(4));
+                yield view -> view.windows(axis, size, stride, dilation);
+            }
+            default -> throw new IllegalArgumentException("no step has the name and the arguments of " + step);
+        };
+    }
+}

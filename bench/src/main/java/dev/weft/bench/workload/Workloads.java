@@ -1,0 +1,70 @@
+package dev.weft.bench.workload;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/** Reads workload files: UTF-8, with one JSON object a line. */
+public final class Workloads {
+    private Workloads() {}
+
+    /** A file in this module's resources. */
+    public static List<Workload> builtIn(String name) throws IOException {
+        return read(name, Objects.requireNonNull(Workloads.class.getResourceAsStream("/dev/weft/bench/" + name)));
+    }
+
+    public static List<Workload> read(Path file) throws IOException {
+        if (Files.isDirectory(file)) {
+            throw new IllegalArgumentException(file + ": a folder, not a workload file");
+        }
+        return read(file.toString(), Files.newInputStream(file));
+    }
+
+    /** The workloads with these ids, in the file's order. */
+    public static List<Workload> only(List<Workload> all, List<String> ids) {
+        List<String> known = all.stream().map(Workload::id).toList();
+        List<String> wanted =
+                ids.stream().map(id -> known.contains(id) ? id : id.strip()).toList();
+        for (String id : wanted) {
+            if (!known.contains(id)) {
+                throw new IllegalArgumentException("no workload has the id \"" + id + "\"; the ids are " + known);
+            }
+        }
+        return all.stream().filter(workload -> wanted.contains(workload.id())).toList();
+    }
+
+    private static List<Workload> read(String name, InputStream bytes) throws IOException {
+        Map<String, Workload> byId = new LinkedHashMap<>();
+        int number = 0;
+        try (BufferedReader reader = new BufferedReader(new InputStreamReader(bytes, UTF_8.newDecoder()))) {
+            for (String line; (line = reader.readLine()) != null; ) {
+                number++;
+                String text = line.startsWith("\uFEFF") ? line.substring(1) : line;
+                if (!text.isBlank()) {
+                    Workload workload = Workload.parse(text);
+                    if (byId.putIfAbsent(workload.id(), workload) != null) {
+                        throw new IllegalArgumentException("an earlier line has the id \"" + workload.id() + "\"");
+                    }
+                }
+            }
+        } catch (IllegalArgumentException | IndexOutOfBoundsException e) {
+            throw new IllegalArgumentException(name + ", line " + number + ": " + e.getMessage(), e);
+        } catch (CharacterCodingException e) {
+            throw new IllegalArgumentException(name + ": not UTF-8 text", e);
+        }
+        if (byId.isEmpty()) {
+            throw new IllegalArgumentException(name + ": the file has no workloads");
+        }
+        return List.copyOf(byId.values());
+    }
+}

@@ -1,0 +1,19 @@
+import org.jspecify.annotations.NullMarked;
+
+/** The JMH suites, the race against other libraries, and the tuner. */
+@NullMarked
+@SuppressWarnings("requires-automatic") // JMH has no module descriptor
+module dev.weft.bench {
+    requires dev.weft.memory;
+    requires com.google.gson;
+    requires info.picocli;
+    requires java.management;
+    requires jmh.core;
+    requires static org.jspecify;
+
+    exports dev.weft.bench to
+            dev.weft.cli;
+
+    opens dev.weft.bench to
+            info.picocli;
+}
