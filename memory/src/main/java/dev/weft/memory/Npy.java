@@ -1,0 +1,94 @@
+package dev.weft.memory;
+
+import dev.weft.memory.file.AtomicFile;
+import dev.weft.memory.file.BlockWriter;
+import dev.weft.memory.file.FileErrors;
+import dev.weft.memory.file.NpyHeader;
+import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.channels.FileChannel.MapMode;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.Set;
+
+/**
+ * NumPy's {@code .npy} files, versions 1 to 3, in either axis order and byte order. Nothing is ever unpickled.
+ *
+ * <p>Every {@link IOException} names the file and the cause. A file is refused if it is not a regular file in this
+ * format, is shorter than its header says, has a header past 1 MiB, or has an element type that is no {@link DType}.
+ */
+public final class Npy {
+    private Npy() {}
+
+    /** {@linkplain #map(Path, MapMode, Arena) Maps} a file read-only. */
+    public static Tensor map(Path path, Arena arena) throws IOException {
+        return map(path, MapMode.READ_ONLY, arena);
+    }
+
+    /**
+     * Maps a file until the arena closes. Only the header is read now, and the tensor keeps the file's axis order and
+     * byte order. If another program truncates the file while it is mapped, a later access may end the JVM.
+     *
+     * @param mode {@code READ_WRITE} lets writes reach the file, and {@code PRIVATE} keeps them in memory. Both need the
+     *     permission to write.
+     */
+    public static Tensor map(Path path, MapMode mode, Arena arena) throws IOException {
+        boolean readOnly = mode == MapMode.READ_ONLY;
+        Set<StandardOpenOption> access =
+                readOnly ? Set.of(StandardOpenOption.READ) : Set.of(StandardOpenOption.READ, StandardOpenOption.WRITE);
+        try (FileChannel channel = FileChannel.open(FileErrors.requireRegular(path), access)) {
+            NpyHeader header = NpyHeader.read(Channels.newInputStream(channel));
+            long start = channel.position();
+            header.requireData(channel.size() - start);
+            MemorySegment data = channel.map(mode, start, header.dataSize(), arena);
+            return header.wrap(data);
+        } catch (IOException e) {
+            throw FileErrors.of(readOnly ? "read" : "map for writing", path, e);
+        }
+    }
+
+    /** Reads a file into a new, writable tensor that is row-major and in native byte order. */
+    public static Tensor read(Path path, Arena arena) throws IOException {
+        try (Arena mapping = Arena.ofConfined()) {
+            Tensor stored = map(path, mapping);
+            Tensor tensor = Tensor.allocate(arena, stored.dtype(), stored.shape());
+            stored.copyTo(tensor);
+            return tensor;
+        }
+    }
+
+    /** {@linkplain #write(Path, Tensor, WriteOptions) Writes} a tensor row-major and little-endian. */
+    public static void write(Path path, Tensor tensor) throws IOException {
+        write(path, tensor, WriteOptions.defaults());
+    }
+
+    /**
+     * Writes any view, through a buffer of at most 16 MiB.
+     *
+     * <p>The file appears whole or not at all: it is written beside {@code path} and then renamed. So the tensor may be a
+     * mapping of the same file, and goes on showing the old contents. A symbolic link is followed, and a file that is
+     * replaced keeps its permissions. A write that is still running when the JVM starts to shut down is abandoned.
+     *
+     * @throws IllegalArgumentException if the format has no name for the element type (bfloat16 and float8), or the
+     *     options ask for a cast that {@link Tensor#castTo} refuses
+     */
+    public static void write(Path path, Tensor tensor, WriteOptions options) throws IOException {
+        DType dtype = options.dtypeOf(tensor);
+        try {
+            NpyHeader header = new NpyHeader(dtype, options.order, tensor.shape(), options.columnMajor);
+            byte[] prefix = header.encode();
+            Tensor inFileOrder = options.columnMajor ? tensor.transpose() : tensor;
+            BlockWriter writer = options.writerOf(tensor);
+            AtomicFile.write(path, channel -> {
+                Channels.newOutputStream(channel).write(prefix);
+                writer.write(inFileOrder, channel, prefix.length);
+            });
+        } catch (IllegalArgumentException e) {
+            throw new IllegalArgumentException(
+                    path + ": cannot write " + tensor.describe() + ": " + e.getMessage(), e);
+        }
+    }
+}

@@ -1,0 +1,94 @@
+package dev.weft.memory.file;
+
+import dev.weft.memory.CopyPlan;
+import dev.weft.memory.DType;
+import dev.weft.memory.Tensor;
+import dev.weft.memory.Threads;
+import dev.weft.views.index.IndexMap;
+import dev.weft.views.index.Strided;
+import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.channels.FileChannel;
+import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.function.DoubleConsumer;
+import java.util.stream.IntStream;
+
+/**
+ * Writes a view to a channel as row-major elements of one type and byte order, a block at a time through one buffer.
+ * Mapping the output would save a copy, but a full disk under a mapping is a SIGBUS.
+ */
+public record BlockWriter(
+        DType dtype,
+        ByteOrder order,
+        Threads threads,
+        long blockBytes,
+        Consumer<CopyPlan> onPlan,
+        DoubleConsumer onProgress) {
+
+    /** A square float32 block of this size has runs of two pages on each side. */
+    public static final long BLOCK_BYTES = 16 << 20;
+
+    /** Writes the elements from this position of the file on, and leaves the channel's own position alone. */
+    public void write(Tensor tensor, FileChannel channel, long position) throws IOException {
+        try (Arena arena = threads.count() == 1 ? Arena.ofConfined() : Arena.ofShared()) {
+            if (tensor.shape().size() <= blockBytes / dtype.byteSize()) {
+                MemorySegment buffer = Tensor.allocate(arena, dtype, tensor.shape()).segment();
+                writeFully(gather(tensor, buffer, true), channel, position);
+                onProgress.accept(1);
+            } else {
+                writeBlocks(withStridedAxes(tensor), arena, channel, position);
+            }
+        }
+    }
+
+    private void writeBlocks(Tensor view, Arena arena, FileChannel channel, long position) throws IOException {
+        int width = dtype.byteSize();
+        long[] strides = Objects.requireNonNullElse(
+                IndexMap.of(view.layout()).strides(), new long[view.shape().rank()]);
+        Blocks blocks = new Blocks(view.shape(), strides, blockBytes / width);
+        MemorySegment buffer = Tensor.allocate(arena, dtype, blocks.largest()).segment();
+        long count = blocks.count();
+        for (long index = 0; index < count; index++) {
+            Blocks.Block block = blocks.get(index);
+            MemorySegment data = gather(view.slice(block.ranges()), buffer, index == 0);
+            long runBytes = block.runLength() * width;
+            for (long at = 0; at < data.byteSize(); at += runBytes) {
+                writeFully(data.asSlice(at, runBytes), channel, position + block.outputIndex(at / width) * width);
+            }
+            onProgress.accept((index + 1.0) / count);
+        }
+    }
+
+    /** Undoes a reshape that merged axes which lie apart in the source. The output is the same for any shape. */
+    private static Tensor withStridedAxes(Tensor tensor) {
+        IndexMap map = IndexMap.of(tensor.layout());
+        if (map.strides() == null && map.stages().getFirst() instanceof Strided outermost) {
+            return tensor.reshape(IntStream.range(0, outermost.digits())
+                    .mapToLong(outermost::extent)
+                    .toArray());
+        }
+        return tensor;
+    }
+
+    /** Copies a block to the start of the buffer, and returns the part that it fills. */
+    private MemorySegment gather(Tensor block, MemorySegment buffer, boolean first) {
+        Tensor target = Tensor.wrap(buffer, dtype, block.shape()).withOrder(order);
+        CopyPlan plan = CopyPlan.of(block, target, threads);
+        if (first) {
+            onPlan.accept(plan);
+        }
+        plan.run(block, target);
+        return buffer.asSlice(0, block.shape().size() * dtype.byteSize());
+    }
+
+    private static void writeFully(MemorySegment data, FileChannel channel, long position) throws IOException {
+        ByteBuffer bytes = data.asByteBuffer();
+        while (bytes.hasRemaining()) {
+            channel.write(bytes, position + bytes.position());
+        }
+    }
+}

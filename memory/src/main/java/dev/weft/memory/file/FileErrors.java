@@ -1,0 +1,42 @@
+package dev.weft.memory.file;
+
+import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.Objects;
+
+/** Gives every failure one form: {@code a.npy: cannot read: the file is empty}. */
+public final class FileErrors {
+    private FileErrors() {}
+
+    /** Names the file as the caller did, and keeps the two kinds of exception that callers catch by type. */
+    public static IOException of(String operation, Path path, IOException cause) {
+        String file = path.toString();
+        String failed = "cannot " + operation + ": ";
+        IOException named = switch (cause) {
+            case NoSuchFileException _ -> new NoSuchFileException(file, null, failed + "no such file or folder");
+            case AccessDeniedException _ -> new AccessDeniedException(file, null, failed + "permission denied");
+            default -> new FileSystemException(file, null, failed + reason(cause));
+        };
+        named.initCause(cause);
+        return named;
+    }
+
+    private static String reason(IOException cause) {
+        String reason = cause instanceof FileSystemException system ? system.getReason() : cause.getMessage();
+        return Objects.requireNonNullElse(reason, cause.getClass().getSimpleName());
+    }
+
+    /** Refuses a pipe, which would block when opened, and a folder or a device, which must never be replaced. */
+    public static Path requireRegular(Path path) throws IOException {
+        BasicFileAttributes attributes = Files.readAttributes(path, BasicFileAttributes.class);
+        if (!attributes.isRegularFile()) {
+            throw new IOException(attributes.isDirectory() ? "it is a folder" : "it is not a regular file");
+        }
+        return path;
+    }
+}
