@@ -1,7 +1,10 @@
 package dev.weft.memory;
 
+import dev.weft.memory.element.Conversions;
+import dev.weft.memory.element.Format;
 import dev.weft.views.Shape;
 import java.lang.foreign.MemorySegment;
+import java.nio.ByteOrder;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 
@@ -34,6 +37,14 @@ final class Storage {
                     + " elements, and the data has " + count);
         }
         return Tensor.wrap(segment, dtype, shape);
+    }
+
+    /** A tensor of rank 0 on the heap. */
+    static Tensor scalar(Number value, DType dtype, ByteOrder order) {
+        Tensor scalar = Tensor.wrap(MemorySegment.ofArray(new byte[dtype.byteSize()]), dtype, Shape.of())
+                .withOrder(order);
+        Conversions.store(value, Format.of(scalar), scalar.segment(), 0);
+        return scalar;
     }
 
     static <A> A toArray(Tensor tensor, DType dtype, IntFunction<A> allocate, Function<A, MemorySegment> segmentOf) {

@@ -4,6 +4,7 @@ import dev.weft.memory.engine.Engine;
 import dev.weft.views.Layout;
 import dev.weft.views.Shape;
 import dev.weft.views.Viewable;
+import dev.weft.views.index.Aliasing;
 import dev.weft.views.index.Layers;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -308,6 +309,26 @@ public final class Tensor implements Viewable<Tensor> {
         return Storage.toArray(this, DType.FLOAT32, float[]::new, MemorySegment::ofArray);
     }
 
+    /** {@linkplain #fill(Number, Threads) Fills} on the calling thread. */
+    public void fill(Number value) {
+        fill(value, Threads.one());
+    }
+
+    /**
+     * Sets every element that is not masked to a value, converted as a cast would. A complex element gets it as its
+     * real part.
+     *
+     * @throws IllegalArgumentException if this view repeats elements, as for the target of a {@linkplain
+     *     #copyTo(Tensor, Threads) copy}
+     */
+    public void fill(Number value, Threads threads) {
+        if (layout.simplified().aliasing() == Aliasing.CERTAIN) {
+            throw new IllegalArgumentException("fill " + describe() + " with " + value
+                    + ": a broadcast, windows or a pad repeats its elements; fill the tensor behind it");
+        }
+        Storage.scalar(value, dtype, order).broadcast(shape()).copyTo(this, threads);
+    }
+
     /** Returns a row-major copy in new memory, in native byte order. */
     public Tensor copy(Arena arena) {
         Tensor copy = allocate(arena, dtype, shape());
@@ -328,7 +349,7 @@ public final class Tensor implements Viewable<Tensor> {
      *     broadcast, windows or a pad that maps two of its positions to one
      */
     public void copyTo(Tensor target, Threads threads) {
-        CopyPlan.copy(this, target, threads);
+        CopyPlan.copy(this, target, Objects.requireNonNull(threads, "threads"));
     }
 
     /** {@linkplain #castTo(Tensor, Threads) Casts} on the calling thread. */
@@ -343,6 +364,15 @@ public final class Tensor implements Viewable<Tensor> {
      * @throws IllegalArgumentException as a copy does, or if the types differ and one is complex
      */
     public void castTo(Tensor target, Threads threads) {
-        CopyPlan.cast(this, target, threads);
+        CopyPlan.cast(this, target, Objects.requireNonNull(threads, "threads"));
+    }
+
+    /**
+     * Returns the type and the shape, and under them the values as NumPy prints them: of more than 1000, only three at
+     * each end of an axis. If they cannot be read, as after the arena has closed, the text gives the cause instead.
+     */
+    @Override
+    public String toString() {
+        return Printer.print(this);
     }
 }

@@ -20,6 +20,7 @@ import static dev.weft.memory.DType.UINT8;
 
 import dev.weft.memory.DType;
 import java.lang.foreign.MemorySegment;
+import java.math.BigInteger;
 
 /**
  * The cast of one element: the rule that every cast kernel must agree with.
@@ -44,7 +45,7 @@ public final class Conversions {
         return fromInteger(integerValue(bits, from), from, to);
     }
 
-    /** Writes a {@code Long} or a {@code Double} as a cast would. A complex element gets it as its real part. */
+    /** Writes a number as a cast would. A complex element gets it as its real part. */
     public static void store(Number value, Format format, MemorySegment segment, long offset) {
         format.store(segment, offset, 0, bitsOf(value, partOf(format.dtype())));
         if (format.dtype().isComplex()) {
@@ -61,11 +62,15 @@ public final class Conversions {
         }
     }
 
-    /** A number cast to a real type. One that is not a boxed integer counts as its {@code double} value. */
+    /** A number cast to a real type. One that is not of an integer class counts as its {@code double} value. */
     public static long bitsOf(Number value, DType to) {
-        return value instanceof Long || value instanceof Integer || value instanceof Short || value instanceof Byte
-                ? convert(value.longValue(), INT64, to)
-                : convert(Double.doubleToRawLongBits(value.doubleValue()), FLOAT64, to);
+        return switch (value) {
+            case Long _, Integer _, Short _, Byte _ -> convert(value.longValue(), INT64, to);
+            case BigInteger big
+            when !isFloat(to) || big.bitLength() < Long.SIZE ->
+                convert(to == BOOL ? big.signum() : big.longValue(), INT64, to);
+            default -> convert(Double.doubleToRawLongBits(value.doubleValue()), FLOAT64, to);
+        };
     }
 
     /** The type of each half of a complex type, or a real type itself. */
