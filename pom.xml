@@ -21,6 +21,7 @@
     <module>views</module>
     <module>memory</module>
     <module>bench</module>
+    <module>tools/cli</module>
   </modules>
 
   <properties>

@@ -1,0 +1,71 @@
+package dev.weft.cli;
+
+import dev.weft.bench.BenchCommand;
+import dev.weft.memory.DType;
+import java.io.PrintWriter;
+import java.util.Objects;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.TypeConversionException;
+
+/** The entry point, and the one place that turns a failure into a line on stderr and an exit code. */
+@Command(
+        name = "weft",
+        description = "Slices, permutes and converts tensor files in one pass.",
+        mixinStandardHelpOptions = true,
+        synopsisSubcommandLabel = "COMMAND",
+        subcommands = {DemoCommand.class, InfoCommand.class, ViewCommand.class, BenchCommand.class})
+public final class Main {
+    private Main() {}
+
+    public static void main(String[] args) {
+        System.exit(run(new PrintWriter(System.out, true), new PrintWriter(System.err, true), args));
+    }
+
+    static int run(PrintWriter out, PrintWriter err, String... args) {
+        CommandLine program = new CommandLine(new Main())
+                .setOut(out)
+                .setErr(err)
+                .setExpandAtFiles(false)
+                .registerConverter(DType.class, Main::dtype)
+                .setParameterExceptionHandler((e, _) -> fail(err, withHint(e), ExitCode.USAGE))
+                .setExecutionExceptionHandler((e, _, _) -> fail(err, messageOf(e), ExitCode.SOFTWARE));
+        String version = "weft " + Main.class.getPackage().getImplementationVersion();
+        program.getCommandSpec().version(version);
+        program.getSubcommands().values().forEach(each -> each.getCommandSpec().version(version));
+        if (args.length == 0) {
+            program.usage(out);
+            return ExitCode.USAGE;
+        }
+        try {
+            return program.execute(args);
+        } catch (VirtualMachineError e) {
+            // No memory left, or a mapped file that another program has truncated.
+            return fail(err, e.toString(), ExitCode.SOFTWARE);
+        }
+    }
+
+    private static DType dtype(String name) {
+        try {
+            return DType.parse(name);
+        } catch (IllegalArgumentException e) {
+            throw new TypeConversionException(messageOf(e));
+        }
+    }
+
+    private static String withHint(ParameterException e) {
+        return messageOf(e) + " (see " + e.getCommandLine().getCommandSpec().qualifiedName() + " --help)";
+    }
+
+    private static String messageOf(Exception e) {
+        return Objects.requireNonNullElse(e.getMessage(), e.toString());
+    }
+
+    private static int fail(PrintWriter err, String message, int exitCode) {
+        // A file name or an argument may hold line ends and escapes.
+        err.println("weft: " + message.replaceAll("\\p{Cc}+", " "));
+        return exitCode;
+    }
+}
