@@ -87,8 +87,7 @@ public final class Npy {
                 writer.write(inFileOrder, channel, prefix.length);
             });
         } catch (IllegalArgumentException e) {
-            throw new IllegalArgumentException(
-                    path + ": cannot write " + tensor.describe() + ": " + e.getMessage(), e);
+            throw new IllegalArgumentException(path + ": cannot write " + tensor.describe() + ": " + e.getMessage(), e);
         }
     }
 }

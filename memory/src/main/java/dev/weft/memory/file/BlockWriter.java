@@ -36,7 +36,8 @@ public record BlockWriter(
     public void write(Tensor tensor, FileChannel channel, long position) throws IOException {
         try (Arena arena = threads.count() == 1 ? Arena.ofConfined() : Arena.ofShared()) {
             if (tensor.shape().size() <= blockBytes / dtype.byteSize()) {
-                MemorySegment buffer = Tensor.allocate(arena, dtype, tensor.shape()).segment();
+                MemorySegment buffer =
+                        Tensor.allocate(arena, dtype, tensor.shape()).segment();
                 writeFully(gather(tensor, buffer, true), channel, position);
                 onProgress.accept(1);
             } else {

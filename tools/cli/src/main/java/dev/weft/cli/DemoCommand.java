@@ -4,11 +4,9 @@ import dev.weft.memory.DType;
 import dev.weft.memory.Npy;
 import dev.weft.memory.Tensor;
 import dev.weft.memory.WriteOptions;
-import dev.weft.views.Shape;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
@@ -66,6 +64,6 @@ final class DemoCommand implements Callable<Integer> {
             pixels[3 * pixel + 1] = (byte) (pixel % WIDTH);
             pixels[3 * pixel + 2] = (byte) 255;
         }
-        return Tensor.wrap(MemorySegment.ofArray(pixels), DType.UINT8, Shape.of(HEIGHT, WIDTH, 3));
+        return Tensor.wrap(pixels, HEIGHT, WIDTH, 3).reinterpret(DType.UINT8);
     }
 }

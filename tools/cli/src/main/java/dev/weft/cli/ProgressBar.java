@@ -7,12 +7,17 @@ final class ProgressBar implements AutoCloseable {
     private static final int WIDTH = 40;
     private static final String WIPE = "\r\033[K";
 
-    // Java can only tell whether stdin and stdout are terminals, so the launcher looks at stderr.
-    private final boolean terminal = Boolean.getBoolean("weft.terminal");
+    private final boolean terminal;
     private final PrintWriter err;
     private int shown = -1;
 
     ProgressBar(PrintWriter err) {
+        // Java can only tell whether stdin and stdout are terminals, so the launcher looks at stderr.
+        this(err, Boolean.getBoolean("weft.terminal"));
+    }
+
+    ProgressBar(PrintWriter err, boolean terminal) {
+        this.terminal = terminal;
         this.err = err;
     }
 
@@ -22,7 +27,8 @@ final class ProgressBar implements AutoCloseable {
         if (terminal && percent != shown && !doneAtOnce) {
             shown = percent;
             int filled = WIDTH * percent / 100;
-            err.append("\r[" + "#".repeat(filled) + " ".repeat(WIDTH - filled) + "] " + percent + "%").flush();
+            err.append("\r[" + "#".repeat(filled) + " ".repeat(WIDTH - filled) + "] " + percent + "%")
+                    .flush();
         }
     }
 

@@ -10,11 +10,16 @@ import picocli.CommandLine.Option;
 final class Step {
     private static final Pattern BRACKETED = Pattern.compile("\\((.*)\\)|\\[(.*)]", Pattern.DOTALL);
 
+    /** A comma at the very end separates nothing, as in Python's {@code (2,)}. */
+    private static final Pattern LAST_COMMA = Pattern.compile("(?<=\\d)\\s*,$");
+
+    private static final Pattern SEPARATOR = Pattern.compile("\\s*,\\s*|\\s+");
+
     private UnaryOperator<Tensor> action = UnaryOperator.identity();
 
     @Option(names = "--slice", paramLabel = "INDEX", description = "NumPy's basic indexing, such as \"1:, ::-1, 0\".")
     void slice(String index) {
-        action = tensor -> tensor.slice(unwrap(index));
+        action = tensor -> tensor.slice(index);
     }
 
     @Option(names = "--permute", paramLabel = "AXES", description = "Reorder the axes, such as 2,0,1.")
@@ -47,8 +52,8 @@ final class Step {
         if (text.isBlank()) {
             throw new IllegalArgumentException(option + " has an empty value; an empty list is ()");
         }
-        String list = unwrap(text);
-        String[] words = list.isEmpty() ? new String[0] : list.split("\\s*,\\s*|\\s+");
+        String list = LAST_COMMA.matcher(unwrap(text)).replaceFirst("");
+        String[] words = list.isEmpty() ? new String[0] : SEPARATOR.split(list, -1);
         long[] integers = new long[words.length];
         for (int k = 0; k < words.length; k++) {
             try {
@@ -64,6 +69,8 @@ final class Step {
     /** Drops the brackets of a value that was pasted from Python. */
     private static String unwrap(String text) {
         String value = text.strip();
-        return BRACKETED.matcher(value).matches() ? value.substring(1, value.length() - 1).strip() : value;
+        return BRACKETED.matcher(value).matches()
+                ? value.substring(1, value.length() - 1).strip()
+                : value;
     }
 }
