@@ -36,7 +36,7 @@ public final class Npy {
      *     permission to write.
      */
     public static Tensor map(Path path, MapMode mode, Arena arena) throws IOException {
-        boolean readOnly = mode == MapMode.READ_ONLY;
+        boolean readOnly = mode.equals(MapMode.READ_ONLY);
         Set<StandardOpenOption> access =
                 readOnly ? Set.of(StandardOpenOption.READ) : Set.of(StandardOpenOption.READ, StandardOpenOption.WRITE);
         try (FileChannel channel = FileChannel.open(FileErrors.requireRegular(path), access)) {
