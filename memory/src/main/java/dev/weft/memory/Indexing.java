@@ -1,81 +1,175 @@
 package dev.weft.memory;
 
-import dev.weft.memory.element.Bits;
-import dev.weft.views.Slice;
-import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
-import java.lang.foreign.ValueLayout;
+import dev.weft.memory.engine.Engine;
+import dev.weft.memory.indexed.Action;
+import dev.weft.memory.indexed.ByIndex;
+import dev.weft.memory.indexed.ByMask;
 
-/** Gathers and scatters by indices and masks. */
+/**
+ * Gathers and scatters by indices and masks, and sums through views. These rules hold for every method:
+ *
+ * <ul>
+ *   <li>Any operand may be any view, in either byte order. If the target overlaps another operand, the result is as if
+ *       that operand was read first. A masked position reads as its fill, and a write to it is dropped.
+ *   <li>Indices are int32 or int64. Negative indices and axes count from the end. An index outside its axis throws
+ *       {@link IndexOutOfBoundsException}: before anything is written, except in a take.
+ *   <li>A mask is bool, int8 or uint8, and any element but 0 is set.
+ *   <li>Writes take effect in row-major order, so the last put wins and sums have the same bits for any threads.
+ *   <li>A sum is rounded to the element type after each term. Integers wrap, and the sum of bools is their or.
+ *   <li>{@link IllegalArgumentException} is thrown, before anything is written, if a shape, an axis or the type of
+ *       indices or a mask does not fit, or if the target's element type differs from that of the source or the values.
+ *       Except for a sum, it is also thrown if the target was made through a broadcast, windows or a pad that maps two
+ *       of its positions to one.
+ * </ul>
+ */
 public final class Indexing {
     private Indexing() {}
 
-    /** Takes on the calling thread. */
+    /** {@linkplain #take(Tensor, int, Tensor, Tensor, Threads) Takes} on the calling thread. */
     public static void take(Tensor source, int axis, Tensor indices, Tensor target) {
         take(source, axis, indices, target, Threads.one());
     }
 
-    /** Copies the positions of an axis that indices of rank 1 name. */
+    /**
+     * Copies the slices that the indices name, as {@code numpy.take} does. The target's shape is the source's, with all
+     * the axes of the indices in place of {@code axis}. After a bad index, part of the target may have been written.
+     */
     public static void take(Tensor source, int axis, Tensor indices, Tensor target, Threads threads) {
-        source.take(axis, longs(indices)).copyTo(target, threads);
+        byIndex(threads).slices(Action.TAKE, source, axis, indices, target);
     }
 
-    /** Puts on the calling thread. */
+    /** {@linkplain #put(Tensor, int, Tensor, Tensor, Threads) Puts} on the calling thread. */
     public static void put(Tensor target, int axis, Tensor indices, Tensor values) {
         put(target, axis, indices, values, Threads.one());
     }
 
-    /** Writes to the positions of an axis that indices of rank 1 name. */
+    /**
+     * Writes to the slices that the indices name, as NumPy's {@code target[:, indices] = values} does for axis 1. The
+     * values broadcast to the shape that a take from the target would have.
+     */
     public static void put(Tensor target, int axis, Tensor indices, Tensor values, Threads threads) {
-        Tensor rows = target.take(axis, longs(indices));
-        values.broadcast(rows.shape()).copyTo(rows, threads);
+        byIndex(threads).slices(Action.PUT, target, axis, indices, values);
     }
 
-    /** Adds on the calling thread. */
+    /** {@linkplain #add(Tensor, int, Tensor, Tensor, Threads) Adds} on the calling thread. */
     public static void add(Tensor target, int axis, Tensor indices, Tensor values) {
         add(target, axis, indices, values, Threads.one());
     }
 
-    /** Adds float32 values to the positions of an axis that indices of rank 1 name. */
+    /**
+     * Adds to the slices that the indices name, as {@code numpy.add.at} does: a repeated index counts each time. The
+     * values broadcast to the shape that a take from the target would have.
+     */
     public static void add(Tensor target, int axis, Tensor indices, Tensor values, Threads threads) {
-        if (target.dtype() != DType.FLOAT32) {
-            throw new IllegalArgumentException("add to " + target.describe() + ": only float32 can be added");
-        }
-        var rows = dev.weft.views.index.IndexMap.of(target.take(axis, longs(indices)).layout());
-        MemorySegment terms = dense(values.broadcast(rows.shape()));
-        var floats = ValueLayout.JAVA_FLOAT_UNALIGNED;
-        for (long k = 0; k < rows.shape().size(); k++) {
-            long at = rows.elementAt(k);
-            target.segment().setAtIndex(floats, at, target.segment().getAtIndex(floats, at) + terms.getAtIndex(floats, k));
-        }
+        byIndex(threads).slices(Action.ADD, target, axis, indices, values);
     }
 
-    /** Selects on the calling thread. */
+    /** {@linkplain #takeAlongAxis(Tensor, int, Tensor, Tensor, Threads) Takes} on the calling thread. */
+    public static void takeAlongAxis(Tensor source, int axis, Tensor indices, Tensor target) {
+        takeAlongAxis(source, axis, indices, target, Threads.one());
+    }
+
+    /**
+     * Copies one element for each index, as {@code numpy.take_along_axis} does. The indices have the source's rank, and
+     * on every other axis the two broadcast against each other. The target has that shape, with the indices' extent on
+     * {@code axis}. After a bad index, part of the target may have been written.
+     */
+    public static void takeAlongAxis(Tensor source, int axis, Tensor indices, Tensor target, Threads threads) {
+        byIndex(threads).elements(Action.TAKE, source, axis, indices, target);
+    }
+
+    /** {@linkplain #putAlongAxis(Tensor, int, Tensor, Tensor, Threads) Puts} on the calling thread. */
+    public static void putAlongAxis(Tensor target, int axis, Tensor indices, Tensor values) {
+        putAlongAxis(target, axis, indices, values, Threads.one());
+    }
+
+    /**
+     * Writes one element for each index, as {@code numpy.put_along_axis} does. The values broadcast to the shape that
+     * {@code takeAlongAxis} from the target would have.
+     */
+    public static void putAlongAxis(Tensor target, int axis, Tensor indices, Tensor values, Threads threads) {
+        byIndex(threads).elements(Action.PUT, target, axis, indices, values);
+    }
+
+    /** {@linkplain #addAlongAxis(Tensor, int, Tensor, Tensor, Threads) Adds} on the calling thread. */
+    public static void addAlongAxis(Tensor target, int axis, Tensor indices, Tensor values) {
+        addAlongAxis(target, axis, indices, values, Threads.one());
+    }
+
+    /**
+     * Adds one element for each index, with the shapes of {@code putAlongAxis}.
+     *
+     * <p>As in PyTorch's {@code scatter_add}, the target and the values may also be longer than the indices on any axis,
+     * and the excess is left out. But indices of extent 1 on an axis other than {@code axis} always broadcast, and a call
+     * whose indices would both broadcast and leave something out is refused.
+     */
+    public static void addAlongAxis(Tensor target, int axis, Tensor indices, Tensor values, Threads threads) {
+        byIndex(threads).elements(Action.ADD, target, axis, indices, values);
+    }
+
+    /** {@linkplain #accumulate(Tensor, Tensor, Threads) Accumulates} on the calling thread. */
+    public static void accumulate(Tensor target, Tensor values) {
+        accumulate(target, values, Threads.one());
+    }
+
+    /**
+     * Adds the values, which broadcast to the target's shape, to the target. Where the target repeats an element, every
+     * contribution counts: accumulating into the view that makes im2col is col2im.
+     */
+    public static void accumulate(Tensor target, Tensor values, Threads threads) {
+        byIndex(threads).accumulate(target, values);
+    }
+
+    /** {@linkplain #count(Tensor, Threads) Counts} on the calling thread. */
+    public static long count(Tensor mask) {
+        return count(mask, Threads.one());
+    }
+
+    /**
+     * Returns the number of positions at which the mask is set.
+     */
+    public static long count(Tensor mask, Threads threads) {
+        return byMask(threads).count(mask);
+    }
+
+    /** {@linkplain #select(Tensor, Tensor, Tensor, Threads) Selects} on the calling thread. */
     public static long select(Tensor source, Tensor mask, Tensor target) {
         return select(source, mask, target, Threads.one());
     }
 
-    /** Copies the elements whose mask is set to the start of the target, and returns their number. */
+    /**
+     * Copies the elements at which a mask of the source's shape is set, in row-major order, to the start of the target.
+     * The rest of the target is not written.
+     *
+     * @return the number of elements copied
+     * @throws IllegalArgumentException unless the target has rank 1 and room for them all
+     */
     public static long select(Tensor source, Tensor mask, Tensor target, Threads threads) {
-        MemorySegment bytes = dense(mask);
-        long[] set = java.util.stream.LongStream.range(0, bytes.byteSize())
-                .filter(k -> Bits.load(bytes, k, 1) != 0)
-                .toArray();
-        source.reshape(-1).take(0, set).copyTo(target.slice(Slice.until(set.length)), threads);
-        return set.length;
+        return byMask(threads).select(source, mask, target);
     }
 
-    private static long[] longs(Tensor indices) {
-        MemorySegment bytes = dense(indices);
-        int width = indices.dtype().byteSize();
-        long[] longs = new long[Math.toIntExact(indices.shape().size())];
-        java.util.Arrays.setAll(longs, k -> Bits.load(bytes, (long) k * width, width));
-        return longs;
+    /** {@linkplain #assign(Tensor, Tensor, Tensor, Threads) Assigns} on the calling thread. */
+    public static long assign(Tensor target, Tensor mask, Tensor values) {
+        return assign(target, mask, values, Threads.one());
     }
 
-    private static MemorySegment dense(Tensor tensor) {
-        Tensor copy = Tensor.allocate(Arena.ofAuto(), tensor.dtype(), tensor.shape());
-        tensor.copyTo(copy);
-        return copy.segment();
+    /**
+     * Writes the first values, in row-major order, to the positions at which a mask of the target's shape is set. A
+     * single value goes to all of them. The other positions keep their bits, but may be stored again, so no other
+     * thread may write to them meanwhile.
+     *
+     * @return the number of positions that are set
+     * @throws IllegalArgumentException unless the values have rank 0 or 1, and are either one or enough
+     */
+    public static long assign(Tensor target, Tensor mask, Tensor values, Threads threads) {
+        return byMask(threads).assign(target, mask, values);
+    }
+
+    private static ByIndex byIndex(Threads threads) {
+        return new ByIndex(threads, Engine.current());
+    }
+
+    private static ByMask byMask(Threads threads) {
+        return new ByMask(threads, Engine.current());
     }
 }

@@ -1,0 +1,40 @@
+package dev.weft.memory.indexed;
+
+import dev.weft.memory.element.Bits;
+import dev.weft.memory.kernel.Templates;
+import java.lang.foreign.MemorySegment;
+import java.lang.invoke.MethodHandles;
+
+/** The template of the scans without vectors. */
+final class ScalarScan implements Scan {
+    private static final Key KEY = Templates.key(MethodHandles.lookup(), Key.class);
+    private static final long LOW_SEVEN = 0x7F7F7F7F7F7F7F7FL;
+
+    @Override
+    public int firstOutside(MemorySegment indices, int start, int end, long extent) {
+        MemorySegment in = KEY.segment().cast(indices);
+        for (int k = start; k < end; k++) {
+            long index = Bits.load(in, (long) k * KEY.width(), KEY.width());
+            if (index < -extent || index >= extent) {
+                return k;
+            }
+        }
+        return end;
+    }
+
+    @Override
+    public int countSet(MemorySegment mask, int start, int end) {
+        MemorySegment in = KEY.segment().cast(mask);
+        int count = 0;
+        int k = start;
+        for (; k <= end - Long.BYTES; k += Long.BYTES) {
+            long word = Bits.load(in, k, Long.BYTES);
+            // Any low bit carries into its byte's top bit.
+            count += Long.bitCount((((word & LOW_SEVEN) + LOW_SEVEN) | word) & ~LOW_SEVEN);
+        }
+        for (; k < end; k++) {
+            count += MaskKernel.bit(Bits.load(in, k, 1));
+        }
+        return count;
+    }
+}

@@ -1,0 +1,56 @@
+package dev.weft.memory.indexed;
+
+import dev.weft.memory.kernel.Templates;
+import java.lang.foreign.MemorySegment;
+import java.lang.invoke.MethodHandles;
+import java.nio.ByteOrder;
+import jdk.incubator.vector.ByteVector;
+import jdk.incubator.vector.Vector;
+import jdk.incubator.vector.VectorMask;
+import jdk.incubator.vector.VectorOperators;
+import jdk.incubator.vector.VectorShape;
+import jdk.incubator.vector.VectorSpecies;
+
+/** The template for masks over lanes of 4 or 8 bytes. It stores whole vectors, since masked stores are slow on AMD. */
+final class VectorMaskKernel implements MaskKernel {
+    private static final Key KEY = Templates.key(MethodHandles.lookup(), Key.class);
+    private static final MaskKernel TAIL = MaskKernel.of(KEY.withoutVectors());
+    private static final ByteOrder ORDER = ByteOrder.nativeOrder();
+    private static final int WIDTH = KEY.width();
+    private static final VectorShape SHAPE = VectorShape.forBitSize(KEY.vectorBits());
+    private static final VectorSpecies<?> ELEMENTS =
+            WIDTH == Long.BYTES ? SHAPE.withLanes(long.class) : SHAPE.withLanes(int.class);
+    private static final int LANES = ELEMENTS.length();
+    private static final VectorSpecies<Byte> FLAGS = LANES > 8 ? ByteVector.SPECIES_128 : ByteVector.SPECIES_64;
+    private static final int FLAG_BYTES = FLAGS.length();
+
+    @Override
+    public int move(MemorySegment spread, MemorySegment mask, MemorySegment packed, int start, int next) {
+        MemorySegment wide = KEY.spread().cast(spread);
+        MemorySegment flags = KEY.mask().cast(mask);
+        MemorySegment tight = KEY.packed().cast(packed);
+        int last = (int) flags.byteSize() - FLAG_BYTES;
+        int lastSlot = (int) (tight.byteSize() / WIDTH) - LANES;
+        int slot = next;
+        int k = start;
+        for (; k <= last && slot <= lastSlot; k += LANES) {
+            slot += moveVector(ELEMENTS, wide, flags, k, tight, (long) slot * WIDTH);
+        }
+        return TAIL.move(spread, mask, packed, k, slot);
+    }
+
+    private static <E> int moveVector(
+            VectorSpecies<E> species, MemorySegment spread, MemorySegment mask, long k, MemorySegment packed, long at) {
+        VectorMask<E> set = ByteVector.fromMemorySegment(FLAGS, mask, k, ORDER)
+                .castShape(species, 0)
+                .compare(VectorOperators.NE, species.zero());
+        Vector<E> own = species.fromMemorySegment(spread, k * WIDTH, ORDER);
+        if (KEY.packs()) {
+            own.compress(set).intoMemorySegment(packed, at, ORDER);
+        } else {
+            own.blend(species.fromMemorySegment(packed, at, ORDER).expand(set), set)
+                    .intoMemorySegment(spread, k * WIDTH, ORDER);
+        }
+        return set.trueCount();
+    }
+}
