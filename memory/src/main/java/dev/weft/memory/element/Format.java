@@ -19,6 +19,12 @@ public record Format(DType dtype, boolean swapped) {
         return new Format(dtype, false);
     }
 
+    /** Whether the tensor's elements have this format. */
+    public boolean describes(Tensor tensor) {
+        return dtype == tensor.dtype()
+                && (width() == 1 || swapped != tensor.order().equals(ByteOrder.nativeOrder()));
+    }
+
     /** The size of an element in bytes. */
     public int width() {
         return dtype.byteSize();

@@ -3,35 +3,96 @@ package dev.weft.memory.engine;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
-/**
- * What a planner may use, and how it is tuned. Tests and the tuner make their own.
- *
- * @param vectorBits the widest vector, or 0 without the Vector API
- * @param settings the knobs that differ from their defaults
- */
-public record Engine(int vectorBits, Map<Knob, Integer> settings) {
+/** What a planner may use, and how it is tuned. Tests and the tuner make their own; no two share a plan. */
+public final class Engine {
     private static final int CACHE_LINE = 64;
+    /** Two huge pages. Below it, rounding up would waste too much. */
+    private static final long HUGE_BYTES = 4 << 20;
 
-    private static volatile Engine current =
-            new Engine(ModuleLayer.boot().findModule("jdk.incubator.vector").isPresent() ? 256 : 0, Map.of());
+    private static volatile @Nullable Engine current;
 
-    /** The engine of every operation that starts now. */
+    private final int vectorBits;
+    private final Map<Knob, Integer> settings;
+    private final boolean usesStubs;
+    private final boolean eager;
+
+    /**
+     * @param vectorBits the widest vector, or 0 without the Vector API
+     * @param settings the knobs that differ from their defaults
+     */
+    public Engine(int vectorBits, Map<Knob, Integer> settings) {
+        this(vectorBits, settings, true, false);
+    }
+
+    private Engine(int vectorBits, Map<Knob, Integer> settings, boolean usesStubs, boolean eager) {
+        this.vectorBits = vectorBits;
+        this.settings = settings;
+        this.usesStubs = usesStubs;
+        this.eager = eager;
+    }
+
+    /** The engine of every operation that starts now. At first it is this machine's, with the user's profile. */
     public static Engine current() {
-        return current;
+        Engine engine = current;
+        return engine != null ? engine : detect();
+    }
+
+    private static synchronized Engine detect() {
+        Engine engine = current;
+        if (engine == null) {
+            engine = new Engine(Vectors.probe(), Map.of());
+            current = engine;
+        }
+        return engine;
     }
 
     /** Replaces the current engine, for the whole JVM. */
-    public static void install(Engine engine) {
+    public static synchronized void install(Engine engine) {
         current = engine;
     }
 
+    /** Zeroed memory that starts on a cache line, and lies on huge pages if it is large and the stubs can get them. */
     public static MemorySegment allocate(Arena arena, long byteSize) {
-        return arena.allocate(byteSize, CACHE_LINE);
+        Stubs stubs = byteSize < HUGE_BYTES ? null : StubsLoader.stubs();
+        MemorySegment huge = stubs == null ? null : stubs.allocate(arena, byteSize);
+        return huge != null ? huge : arena.allocate(byteSize, CACHE_LINE);
     }
 
     public Engine withVectorBits(int bits) {
-        return new Engine(bits, settings);
+        return new Engine(bits, settings, usesStubs, eager);
+    }
+
+    public Engine withoutStubs() {
+        return new Engine(vectorBits, settings, false, eager);
+    }
+
+    /** An engine that takes its fastest kernels for the smallest job too, so that quick tests reach them. */
+    public Engine eager() {
+        return new Engine(vectorBits, settings, usesStubs, true);
+    }
+
+    public boolean isEager() {
+        return eager;
+    }
+
+    public int vectorBits() {
+        return vectorBits;
+    }
+
+    public Map<Knob, Integer> settings() {
+        return settings;
+    }
+
+    /** The native stubs, or null. The first call loads them, so ask only for work that repays it. */
+    public @Nullable Stubs stubs() {
+        return usesStubs ? StubsLoader.stubs() : null;
+    }
+
+    /** Why there are no {@link #stubs}. */
+    public String stubsObstacle() {
+        return usesStubs ? StubsLoader.obstacle() : "they are turned off";
     }
 
     public int get(Knob knob) {
@@ -46,5 +107,10 @@ public record Engine(int vectorBits, Map<Knob, Integer> settings) {
     /** How many of so many threads are worth starting for this many bytes. */
     public int threadsFor(long byteSize, int most) {
         return Math.clamp(byteSize / (1024L * get(Knob.THREAD_KIB)), 1, most);
+    }
+
+    @Override
+    public String toString() {
+        return vectorBits + " bits" + (usesStubs ? "" : ", no stubs") + (settings.isEmpty() ? "" : ", " + settings);
     }
 }

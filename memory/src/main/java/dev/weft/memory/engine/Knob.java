@@ -7,6 +7,28 @@ import java.util.Locale;
 public enum Knob {
     /** The vector width of the kernels that move whole rows. */
     RUN_BITS(256, 512, 128, 256, 512),
+    /** The length from which a run goes to the JVM's own copy. */
+    BULK_BYTES(2048, 2048, 1024, 2048, 8192, 1 << 20),
+    /** The vector width of casts. */
+    CAST_BITS(256, 512, 256, 512),
+    /** The vector width of shuffles of 4- and 8-byte elements. */
+    SHUFFLE_BITS(256, 512, 128, 256, 512),
+    /** The same for 1- and 2-byte elements, whose permutes cross 128 bits cheaply only with AVX-512. */
+    NARROW_SHUFFLE_BITS(128, 256, 128, 256, 512),
+    /** The vector width of transposes of 4- and 8-byte elements. */
+    TRANSPOSE_BITS(256, 512, 128, 256, 512),
+    /** The same for 1- and 2-byte elements. */
+    NARROW_TRANSPOSE_BITS(128, 256, 128, 256),
+    /** How a transpose moves lanes: 0 by skews and blends, 1 by selects from two vectors. */
+    TRANSPOSE_FORM(0, 1, 0, 1),
+    /** The most source lines in one step of a transpose. */
+    TRANSPOSE_ROWS(16, 16, 8, 16, 32),
+    /** The size of a tile. */
+    TILE_KIB(128, 128, 16, 32, 64, 128),
+    /** How far a tile runs along the source. */
+    TILE_RUN_BYTES(1024, 1024, 128, 256, 512, 1024, 2048),
+    /** The job from which a transpose in Java goes through a scratch tile. */
+    STAGE_KIB(1024, 1024, 64, 1024, 16384, 1 << 30),
     /** The vector width of the kernel that selects by a mask. */
     SELECT_BITS(256, 512, 128, 256, 512),
     /** The least work that is worth a thread. */

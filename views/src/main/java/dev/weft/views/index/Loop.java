@@ -2,6 +2,8 @@ package dev.weft.views.index;
 
 /** One loop of a copy, and how the source and the target move in it. */
 public record Loop(long extent, Stride source, Stride target) {
+    public static final Loop ONCE = of(1, 0, 0);
+
     public static Loop of(long extent, long sourceStep, long targetStep) {
         return new Loop(extent, Stride.of(sourceStep), Stride.of(targetStep));
     }
@@ -19,6 +21,11 @@ public record Loop(long extent, Stride source, Stride target) {
     /** The loop over whole blocks of {@code block} turns of an even loop. */
     public Loop blocks(long block) {
         return of(extent / block, source.step() * block, target.step() * block);
+    }
+
+    /** An even loop run backward, from its last turn. */
+    public Loop reversed() {
+        return of(extent, -source.step(), -target.step());
     }
 
     /** Whether one turn of this goes on where all the turns of {@code inner} end, on both sides. */

@@ -1,0 +1,253 @@
+package dev.weft.memory.kernel;
+
+import static dev.weft.memory.kernel.Program.SEGMENT;
+import static java.lang.constant.ConstantDescs.CD_Class;
+import static java.lang.constant.ConstantDescs.CD_Object;
+import static java.lang.constant.ConstantDescs.CD_long;
+import static java.lang.constant.ConstantDescs.CD_void;
+
+import dev.weft.memory.kernel.Instruction.Address;
+import dev.weft.memory.kernel.Instruction.Element;
+import dev.weft.memory.kernel.Instruction.Field;
+import dev.weft.memory.kernel.Instruction.IntConstant;
+import dev.weft.memory.kernel.Instruction.LongConstant;
+import dev.weft.memory.kernel.Instruction.Operand;
+import dev.weft.memory.kernel.Instruction.Table;
+import dev.weft.memory.kernel.Instruction.Value;
+import java.lang.classfile.ClassFile;
+import java.lang.classfile.CodeBuilder;
+import java.lang.classfile.Label;
+import java.lang.classfile.Opcode;
+import java.lang.classfile.TypeKind;
+import java.lang.constant.ClassDesc;
+import java.lang.constant.ConstantDescs;
+import java.lang.constant.DynamicConstantDesc;
+import java.lang.constant.MethodTypeDesc;
+import java.lang.invoke.MethodHandles;
+import java.lang.reflect.Array;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/** Wraps the step of a recipe in the two loops of a grid, and defines the result as a hidden {@link Kernel}. */
+final class Assembler {
+    private static final ClassDesc GRID = ClassDesc.of(Grid.class.getName());
+    private static final ClassDesc LOOP = ClassDesc.of("dev.weft.views.index.Loop");
+    private static final ClassDesc STRIDE = ClassDesc.of("dev.weft.views.index.Stride");
+    private static final MethodTypeDesc RUN = MethodTypeDesc.of(CD_void, SEGMENT, CD_long, SEGMENT, CD_long, GRID);
+    private static final MethodTypeDesc GETS_LONG = MethodTypeDesc.of(CD_long);
+
+    private final CodeBuilder code;
+    private final Program program;
+    private final List<Object> classData;
+    private final int grid;
+    private final Side source;
+    private final Side target;
+    private final Map<Value, Local> locals = new HashMap<>();
+
+    private record Local(TypeKind kind, int slot) {}
+
+    private Assembler(CodeBuilder code, Program program, Sides sides, List<Object> classData) {
+        this.code = code;
+        this.program = program;
+        this.classData = classData;
+        this.grid = code.parameterSlot(4);
+        this.source = new Side("source", code.parameterSlot(0), sides.source());
+        this.target = new Side("target", code.parameterSlot(2), sides.target());
+    }
+
+    static Kernel assemble(Recipe recipe, Sides sides) {
+        Program program = new Program(recipe);
+        List<Object> classData = new ArrayList<>();
+        String name = recipe.getClass().getName().replace("Recipe", "Kernel");
+        byte[] bytes = ClassFile.of()
+                .build(
+                        ClassDesc.of(name),
+                        type -> type.withFlags(ClassFile.ACC_FINAL)
+                                .withInterfaceSymbols(ClassDesc.of(Kernel.class.getName()))
+                                .withMethodBody(
+                                        ConstantDescs.INIT_NAME,
+                                        ConstantDescs.MTD_void,
+                                        0,
+                                        code -> code.aload(0)
+                                                .invokespecial(
+                                                        CD_Object, ConstantDescs.INIT_NAME, ConstantDescs.MTD_void)
+                                                .return_())
+                                .withMethodBody(
+                                        "run",
+                                        RUN,
+                                        ClassFile.ACC_PUBLIC,
+                                        code -> new Assembler(code, program, sides, classData).loops(recipe)));
+        return (Kernel) Templates.define(MethodHandles.lookup(), bytes, List.copyOf(classData));
+    }
+
+    private void loops(Recipe recipe) {
+        instructions(true);
+        Axis rows = new Axis("rows", recipe.rows());
+        Axis columns = new Axis("columns", recipe.columns());
+        rows.begin(code.parameterSlot(1), code.parameterSlot(3));
+        columns.begin(rows.from, rows.to);
+        source.lines.add(columns.from);
+        target.lines.add(columns.to);
+        instructions(false);
+        columns.end();
+        rows.end();
+        code.return_();
+    }
+
+    private void instructions(boolean invariant) {
+        program.instructions().forEach((instruction, result) -> {
+            if (result.invariant() == invariant) {
+                instruction.operands().forEach(this::push);
+                Opcode invoke = instruction.invoke();
+                code.invoke(
+                        invoke,
+                        instruction.owner(),
+                        instruction.name(),
+                        instruction.type(),
+                        invoke == Opcode.INVOKEINTERFACE);
+                TypeKind kind = TypeKind.from(instruction.type().returnType());
+                if (kind != TypeKind.VOID) {
+                    locals.put(result, new Local(kind, keep(kind)));
+                }
+            }
+        });
+    }
+
+    private void push(Operand operand) {
+        switch (operand) {
+            case Value value -> {
+                Local local = Objects.requireNonNull(locals.get(value));
+                code.loadLocal(local.kind(), local.slot());
+            }
+            case Address(boolean inTarget, int line, long offset) -> {
+                Side side = inTarget ? target : source;
+                code.aload(side.segment);
+                side.pushOffset(line, offset);
+            }
+            case Element(Field layout) -> {
+                code.aload(source.segment);
+                push(layout);
+                source.pushOffset(0, 0);
+            }
+            case Field field -> code.getstatic(field.owner(), field.name(), field.type());
+            case Table table -> pushData(array(table), table.lane().primitive().arrayType());
+            case IntConstant(int value) -> code.loadConstant(value);
+            case LongConstant(long value) -> code.loadConstant(value);
+        }
+    }
+
+    private static Object array(Table table) {
+        List<Integer> values = table.values();
+        Class<?> lane = Class.forPrimitiveName(table.lane().primitive().displayName());
+        Object array = Array.newInstance(lane, values.size());
+        for (int k = 0; k < values.size(); k++) {
+            Array.setByte(array, k, values.get(k).byteValue());
+        }
+        return array;
+    }
+
+    private void pushData(Object constant, ClassDesc type) {
+        code.ldc(DynamicConstantDesc.ofNamed(
+                ConstantDescs.BSM_CLASS_DATA_AT, ConstantDescs.DEFAULT_NAME, type, classData.size()));
+        classData.add(constant);
+    }
+
+    /** Moves the top of the stack to a new local variable. */
+    private int keep(TypeKind kind) {
+        int local = code.allocateLocal(kind);
+        code.storeLocal(kind, local);
+        return local;
+    }
+
+    /** The local variables of the source or the target. */
+    private final class Side {
+        final int segment;
+        final int lineStride;
+        /** Where each line starts in this step, as far as the step has needed them. */
+        final List<Integer> lines = new ArrayList<>();
+
+        Side(String name, int parameter, Class<?> exactClass) {
+            pushData(exactClass, CD_Class);
+            code.aload(parameter)
+                    .invokevirtual(CD_Class, "cast", MethodTypeDesc.of(CD_Object, CD_Object))
+                    .checkcast(SEGMENT);
+            segment = keep(TypeKind.REFERENCE);
+            code.aload(grid).invokevirtual(GRID, name + "Line", GETS_LONG);
+            lineStride = keep(TypeKind.LONG);
+        }
+
+        /** Each line is the last plus the stride: products would be hoisted, and take a register each. */
+        void pushOffset(int line, long offset) {
+            while (lines.size() <= line) {
+                code.lload(lines.getLast()).lload(lineStride).ladd();
+                lines.add(keep(TypeKind.LONG));
+            }
+            code.lload(lines.get(line)).loadConstant(offset).ladd();
+        }
+    }
+
+    /**
+     * One loop of the grid. It advances by a step or by what is left, whichever is less. The JIT does not see a counted
+     * loop in that, and so adds none of the set-up that would outweigh a few steps.
+     */
+    private final class Axis {
+        private final Label start = code.newLabel();
+        private final long step;
+        private final int extent;
+        private final int sourceStride;
+        private final int targetStride;
+        private int left;
+        int from;
+        int to;
+
+        Axis(String name, int step) {
+            this.step = step;
+            code.aload(grid).invokevirtual(GRID, name, MethodTypeDesc.of(LOOP));
+            code.dup().invokevirtual(LOOP, "extent", GETS_LONG);
+            extent = keep(TypeKind.LONG);
+            code.dup()
+                    .invokevirtual(LOOP, "source", MethodTypeDesc.of(STRIDE))
+                    .invokevirtual(STRIDE, "step", GETS_LONG);
+            sourceStride = keep(TypeKind.LONG);
+            code.invokevirtual(LOOP, "target", MethodTypeDesc.of(STRIDE)).invokevirtual(STRIDE, "step", GETS_LONG);
+            targetStride = keep(TypeKind.LONG);
+        }
+
+        void begin(int firstFrom, int firstTo) {
+            code.lload(firstFrom);
+            from = keep(TypeKind.LONG);
+            code.lload(firstTo);
+            to = keep(TypeKind.LONG);
+            code.lload(extent).loadConstant(step).lsub().l2i();
+            left = keep(TypeKind.INT);
+            code.labelBinding(start);
+        }
+
+        void end() {
+            Label done = code.newLabel();
+            code.iload(left).ifle(done);
+            code.iload(left).loadConstant((int) step);
+            code.invokestatic(ClassDesc.of("java.lang.Math"), "min", MethodTypeDesc.ofDescriptor("(II)I"));
+            int advance = keep(TypeKind.INT);
+            code.iload(left).iload(advance).isub().istore(left);
+            code.lload(from)
+                    .iload(advance)
+                    .i2l()
+                    .lload(sourceStride)
+                    .lmul()
+                    .ladd()
+                    .lstore(from);
+            code.lload(to)
+                    .iload(advance)
+                    .i2l()
+                    .lload(targetStride)
+                    .lmul()
+                    .ladd()
+                    .lstore(to);
+            code.goto_(start).labelBinding(done);
+        }
+    }
+}

@@ -1,0 +1,18 @@
+package dev.weft.memory.kernel;
+
+/**
+ * The key of a vector kernel, which holds what changes its code and can write one step of it. A step moves a block of
+ * cells. The last step along a loop slides back over cells already moved, so edges need neither masks nor scalar code,
+ * and a grid must hold at least one step.
+ */
+public sealed interface Recipe permits RunRecipe, FillRecipe, ShuffleRecipe, TransposeRecipe, CastRecipe {
+    /** The rows of the grid that one step covers. */
+    default int rows() {
+        return 1;
+    }
+
+    /** The columns of the grid that one step covers. */
+    int columns();
+
+    void write(Program step);
+}

@@ -1,0 +1,33 @@
+package dev.weft.memory.plan;
+
+import dev.weft.memory.kernel.Grid;
+import dev.weft.views.index.Loop;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A move seen as a transpose: the columns of the grid read adjacent elements, and its rows write adjacent ones. The
+ * grid starts {@code skipFrom} and {@code skipTo} bytes further on, so that its columns run forward.
+ */
+record Crossing(List<Loop> outer, Grid grid, long skipFrom, long skipTo) {
+    static @Nullable Crossing of(Move move) {
+        Loop rows = move.inner(0);
+        if (!move.writesRuns() || move.hasRuns() || !rows.isEven()) {
+            return null;
+        }
+        List<Loop> outer = new ArrayList<>(move.outside(1));
+        for (int k = outer.size() - 1; k >= 0; k--) {
+            if (outer.get(k).isEven() && Math.abs(outer.get(k).source().step()) == move.width()) {
+                Loop found = outer.remove(k);
+                long first = found.source().step() < 0 ? found.extent() - 1 : 0;
+                Loop columns = first == 0 ? found : found.reversed();
+                Grid grid = new Grid(
+                        rows, columns, rows.source().step(), columns.target().step());
+                return new Crossing(
+                        outer, grid, found.source().at(first), found.target().at(first));
+            }
+        }
+        return null;
+    }
+}

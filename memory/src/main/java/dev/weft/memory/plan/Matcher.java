@@ -1,0 +1,107 @@
+package dev.weft.memory.plan;
+
+import dev.weft.memory.engine.Engine;
+import dev.weft.memory.engine.Knob;
+import dev.weft.memory.kernel.CastRecipe;
+import dev.weft.memory.kernel.FillRecipe;
+import dev.weft.memory.kernel.Grid;
+import dev.weft.memory.kernel.RunRecipe;
+import dev.weft.memory.kernel.TransposeRecipe;
+import dev.weft.views.index.Loop;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the vector kernel for a tile. Each family takes its tuned width, or a narrower one where the tile is small. */
+record Matcher(Engine engine, Move move) {
+    private static final int NARROWEST = 128;
+    /** The vectors in a step of the simplest kernels: enough to hide the loop. */
+    private static final int UNROLL = 4;
+    /** The most vectors in a run that is copied with no loop. */
+    private static final int SHORT_RUN = 8;
+    /** The most lines of a block. More would not stay in registers. */
+    private static final int LARGEST_BLOCK = 16;
+
+    @Nullable
+    Match find() {
+        if (engine.vectorBits() == 0 || !move.writesRuns()) {
+            return null;
+        }
+        if (move.converts()) {
+            return move.hasRuns() ? cast() : null;
+        }
+        if (move.hasRuns() && move.runBytes() >= NARROWEST / Byte.SIZE) {
+            return run();
+        }
+        Match match = move.inner(0).isEven() && move.inner(0).source().step() == 0 ? fill() : transpose();
+        return match != null ? match : new ShuffleMatcher(engine, move).find();
+    }
+
+    private @Nullable Match run() {
+        long bytes = move.runBytes();
+        int bits = fitting(engine.bits(Knob.RUN_BITS), bytes);
+        int vectorBytes = bits / Byte.SIZE;
+        if (bytes <= (long) SHORT_RUN * vectorBytes && move.inner(1).isEven()) {
+            RunRecipe recipe = new RunRecipe(bits, (int) Math.ceilDiv(bytes, vectorBytes), true);
+            return Match.along(recipe, move.outside(2), move.inner(1), bytes - vectorBytes, bytes - vectorBytes);
+        }
+        if (bytes >= engine.get(Knob.BULK_BYTES) || !move.inner(1).isEven()) {
+            return null;
+        }
+        return Match.along(new RunRecipe(bits, UNROLL, false), move.outside(1), Loop.of(bytes, 1, 1), 0, 0);
+    }
+
+    private @Nullable Match fill() {
+        long bytes = move.inner(0).extent() * move.width();
+        int bits = fitting(engine.bits(Knob.RUN_BITS), bytes);
+        if (bits < NARROWEST) {
+            return null;
+        }
+        FillRecipe recipe = new FillRecipe(bits, move.width(), bytes >= 2L * UNROLL * bits / Byte.SIZE ? UNROLL : 1);
+        return Match.along(recipe, move.outside(1), move.inner(0), 0, 0);
+    }
+
+    private @Nullable Match cast() {
+        long extent = move.inner(0).extent();
+        for (int bits = engine.bits(Knob.CAST_BITS); bits >= NARROWEST; bits /= 2) {
+            CastRecipe single = new CastRecipe(bits, move.from(), move.to(), 1);
+            if (single.exists() && single.columns() <= extent) {
+                CastRecipe unrolled = new CastRecipe(bits, move.from(), move.to(), UNROLL);
+                return Match.along(
+                        extent >= 2L * unrolled.columns() ? unrolled : single, move.outside(1), move.inner(0), 0, 0);
+            }
+        }
+        return null;
+    }
+
+    private @Nullable Match transpose() {
+        Crossing crossing = Crossing.of(move);
+        if (crossing == null) {
+            return null;
+        }
+        int width = move.width();
+        Grid grid = crossing.grid();
+        long side = Math.min(
+                LARGEST_BLOCK, Math.min(grid.rows().extent(), grid.columns().extent()));
+        int bits = fitting(engine.bits(width < 4 ? Knob.NARROW_TRANSPOSE_BITS : Knob.TRANSPOSE_BITS), side * width);
+        int lines = bits / Byte.SIZE / width;
+        // Four channels or fewer are better served by a shuffle at the full width.
+        if (side <= 4 && new ShuffleMatcher(engine, move).find() instanceof Match shuffle) {
+            return shuffle;
+        }
+        if (bits < (width == 1 ? Long.SIZE : NARROWEST)) {
+            return null;
+        }
+        TransposeRecipe.Form form = TransposeRecipe.Form.values()[engine.get(Knob.TRANSPOSE_FORM)];
+        int blocks = Math.clamp(Math.min(grid.rows().extent(), engine.get(Knob.TRANSPOSE_ROWS)) / lines, 1, 512 / bits);
+        return new Match(
+                new TransposeRecipe(bits, width, form, blocks),
+                crossing.outer(),
+                grid,
+                crossing.skipFrom(),
+                crossing.skipTo());
+    }
+
+    /** The widest vector, up to {@code bits}, that is no longer than so many bytes. */
+    private static int fitting(int bits, long bytes) {
+        return (int) Math.min(bits, Long.highestOneBit(bytes) * Byte.SIZE);
+    }
+}

@@ -1,0 +1,135 @@
+package dev.weft.memory.plan;
+
+import dev.weft.memory.DType;
+import dev.weft.memory.element.Format;
+import dev.weft.memory.kernel.Sides;
+import dev.weft.views.index.Box;
+import dev.weft.views.index.Loop;
+import dev.weft.views.index.Stride;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * A box in normal form: offsets in bytes, loops in the order of the target and running forward through it, neighbours
+ * merged. A copy needs the width of its elements and not their type, so it moves the widest integers that it can.
+ */
+record Move(Box box, Format from, Format to, Sides sides) {
+    private static final List<DType> INTEGERS = List.of(DType.INT8, DType.INT16, DType.INT32, DType.INT64);
+
+    /** From a box that counts elements. */
+    static Move of(Box box, Format from, Format to, Sides sides) {
+        List<Loop> loops = new ArrayList<>();
+        for (Loop loop : box.loops()) {
+            loops.add(new Loop(
+                    loop.extent(),
+                    loop.source().times(from.width()),
+                    loop.target().times(to.width())));
+        }
+        Format in = part(from);
+        Format out = part(to);
+        loops.add(Loop.of(from.width() / in.width(), in.width(), out.width()));
+        return normalised(new Box(box.source() * from.width(), box.target() * to.width(), loops, null), in, out, sides);
+    }
+
+    /** A complex element moves as its two floats, and any other as itself. */
+    static Format part(Format format) {
+        DType dtype = format.dtype();
+        return new Format(
+                dtype == DType.COMPLEX64 ? DType.FLOAT32 : dtype == DType.COMPLEX128 ? DType.FLOAT64 : dtype,
+                format.swapped());
+    }
+
+    /** From a box that counts bytes. */
+    static Move normalised(Box box, Format from, Format to, Sides sides) {
+        Move move = new Move(inTargetOrder(box).merged(), from, to, sides);
+        if (move.converts()) {
+            return move;
+        }
+        long run = move.runBytes();
+        boolean widens = run <= Long.BYTES && Long.bitCount(run) == 1 && run > from.width();
+        Format raw = Format.nativeOrder(INTEGERS.get(Long.numberOfTrailingZeros(widens ? run : from.width())));
+        return new Move(widens ? move.box.withLoops(move.outside(1)) : move.box, raw, raw, sides);
+    }
+
+    private static Box inTargetOrder(Box box) {
+        long source = box.source();
+        long target = box.target();
+        List<Loop> loops = new ArrayList<>();
+        for (Loop loop : box.loops()) {
+            Loop forward = loop;
+            if (loop.isEven() && loop.target().step() < 0) {
+                source += loop.source().at(loop.extent() - 1);
+                target += loop.target().at(loop.extent() - 1);
+                forward = loop.reversed();
+            }
+            int place = loops.size();
+            while (place > 0 && targetPitch(loops.get(place - 1)) < targetPitch(forward)) {
+                place--;
+            }
+            if (loop.extent() > 1) {
+                loops.add(place, forward);
+            }
+        }
+        return new Box(source, target, loops, null);
+    }
+
+    static long sourcePitch(Loop loop) {
+        return pitch(loop.source(), loop.extent());
+    }
+
+    static long targetPitch(Loop loop) {
+        return pitch(loop.target(), loop.extent());
+    }
+
+    /** The mean distance between the places that a loop visits. */
+    private static long pitch(Stride stride, long extent) {
+        return (stride.highest(extent) - stride.lowest(extent)) / Math.max(extent - 1, 1);
+    }
+
+    Move with(Box changed) {
+        return new Move(changed, from, to, sides);
+    }
+
+    List<Loop> loops() {
+        return box.loops();
+    }
+
+    /** The loop so many places from the innermost, or one of a single turn if there is none. */
+    Loop inner(int depth) {
+        return depth < loops().size() ? loops().get(loops().size() - 1 - depth) : Loop.ONCE;
+    }
+
+    /** All but so many of the innermost loops. */
+    List<Loop> outside(int count) {
+        return loops().subList(0, Math.max(loops().size() - count, 0));
+    }
+
+    /** Whether the bits change: a cast, or a change of byte order. */
+    boolean converts() {
+        return !from.equals(to);
+    }
+
+    /** The width of an element of the source. */
+    int width() {
+        return from.width();
+    }
+
+    long byteSize() {
+        return box.size() * Math.max(from.width(), to.width());
+    }
+
+    /** Whether the innermost loop writes adjacent elements. */
+    boolean writesRuns() {
+        return inner(0).target().step() == to.width();
+    }
+
+    /** Whether the innermost loop both reads and writes adjacent elements. */
+    boolean hasRuns() {
+        return writesRuns() && inner(0).source().step() == from.width();
+    }
+
+    /** The adjacent source bytes that stay adjacent. */
+    long runBytes() {
+        return hasRuns() ? inner(0).extent() * width() : width();
+    }
+}

@@ -1,0 +1,92 @@
+package dev.weft.memory.plan;
+
+import dev.weft.memory.element.Format;
+import dev.weft.memory.engine.BoundedCache;
+import dev.weft.views.index.Aliasing;
+import dev.weft.views.index.Box;
+import dev.weft.views.index.IndexMap;
+import dev.weft.views.index.IndexTable;
+import dev.weft.views.index.Opaque;
+import dev.weft.views.index.Remapped;
+import dev.weft.views.index.Stage;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Makes the plan of a job, and remembers recent ones. */
+public final class Planner {
+    /** Enough for a reflecting pad on five axes. Past it the ranges stay apart, and are followed as the copy runs. */
+    private static final int MOST_BOXES = 256;
+
+    /** The most stages and table entries that a remembered job may hold on to. */
+    private static final int MOST_RETAINED = 2048;
+
+    private static final BoundedCache<Job, Plan> RECENT = new BoundedCache<>(512);
+
+    private Planner() {}
+
+    public static Plan find(Job job) {
+        if (!isLight(job.source()) || !isLight(job.target())) {
+            return plan(job);
+        }
+        Plan known = RECENT.get(job);
+        return known != null ? known : RECENT.keep(job, plan(job));
+    }
+
+    /** A user's layout may hold anything, and its equality is not ours to rely on. */
+    private static boolean isLight(IndexMap map) {
+        long retained = 0;
+        for (int k = 0; k < map.stages().size() && retained <= MOST_RETAINED; k++) {
+            Stage stage = map.stages().get(k);
+            if (stage instanceof Opaque) {
+                return false;
+            }
+            retained += stage instanceof Remapped remapped && remapped.map() instanceof IndexTable table
+                    ? table.extent()
+                    : 16;
+        }
+        return retained <= MOST_RETAINED;
+    }
+
+    private static Plan plan(Job job) {
+        if (job.target().aliasing() != Aliasing.NONE) {
+            return new EvaluatedPlan(job, "the target may repeat elements, so it is written in row-major order");
+        }
+        List<Box> boxes = Box.cover(job.source(), job.target(), MOST_BOXES);
+        return boxes == null ? new EvaluatedPlan(job, whyUncovered(job)) : tiled(job, boxes);
+    }
+
+    private static String whyUncovered(Job job) {
+        for (IndexMap map : List.of(job.source(), job.target())) {
+            for (Stage stage : map.stages()) {
+                if (stage instanceof Opaque opaque) {
+                    return "layout " + opaque.layout() + " is not built in";
+                }
+            }
+        }
+        return "the views do not come apart into " + MOST_BOXES + " strided boxes";
+    }
+
+    private static Plan tiled(Job job, List<Box> boxes) {
+        long largest = 0;
+        for (Box box : boxes) {
+            largest = Math.max(largest, box.size());
+        }
+        Fills fills = new Fills(job.from(), job.to());
+        List<Piece> pieces = new ArrayList<>();
+        for (Box box : boxes) {
+            Number fill = box.fill();
+            Format to = job.to();
+            Move move = fill == null
+                    ? Move.of(box, job.from(), to, job.sides())
+                    : Move.of(box, to, to, job.sides().fromNative());
+            TilePlanner planner = new TilePlanner(job.engine(), move, job.byteSize());
+            // Small boxes get small tiles, so that they keep pace with the large ones beside them.
+            for (Tiler.Tiling tiling :
+                    planner.tiler((double) box.size() / largest).cut(move.box())) {
+                Task task = planner.plan(move.with(tiling.tile()));
+                pieces.add(new Piece(tiling.tiles(), task, fill, fill == null ? null : fills.element(fill)));
+            }
+        }
+        return new TiledPlan(pieces, job.byteSize());
+    }
+}

@@ -1,0 +1,109 @@
+package dev.weft.memory.plan;
+
+import dev.weft.memory.engine.Scratch;
+import dev.weft.memory.engine.Vectors;
+import dev.weft.memory.kernel.Grid;
+import dev.weft.memory.kernel.Kernel;
+import dev.weft.memory.kernel.Specialisation;
+import dev.weft.views.index.Loop;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+
+/** How one tile is moved, as a tree. */
+sealed interface Task {
+    void run(MemorySegment source, long from, MemorySegment target, long to);
+
+    void explain(Outline out);
+
+    /** A kernel inside some loops, outermost first, that starts so many bytes into the tile. */
+    static Task nest(List<Loop> loops, Call call) {
+        Task task = call;
+        for (Loop loop : loops.reversed()) {
+            task = new Repeat(loop, task);
+        }
+        return task;
+    }
+
+    /** A kernel on a grid that starts {@code skipFrom} and {@code skipTo} bytes further on. */
+    record Call(Kernel kernel, Grid grid, long skipFrom, long skipTo, String remark) implements Task {
+        Call(Kernel kernel, Grid grid) {
+            this(kernel, grid, 0, 0, "");
+        }
+
+        @Override
+        public void run(MemorySegment source, long from, MemorySegment target, long to) {
+            kernel.run(source, from + skipFrom, target, to + skipTo, grid);
+        }
+
+        @Override
+        public void explain(Outline out) {
+            Outline inside = out;
+            for (Loop loop : List.of(grid.rows(), grid.columns())) {
+                inside = loop.extent() == 1 ? inside : inside.add("loop " + loop);
+            }
+            inside.add(kernel + (remark.isEmpty() ? "" : ", because " + remark));
+        }
+    }
+
+    record Repeat(Loop loop, Task body) implements Task {
+        @Override
+        public void run(MemorySegment source, long from, MemorySegment target, long to) {
+            for (int turn = 0; turn < (int) loop.extent(); turn++) {
+                body.run(
+                        source,
+                        from + loop.source().at(turn),
+                        target,
+                        to + loop.target().at(turn));
+            }
+        }
+
+        @Override
+        public void explain(Outline out) {
+            body.explain(out.add("loop " + loop));
+        }
+    }
+
+    /** The scalar task until the vector kernel is worth its warm-up. Each run counts for {@code heat} bytes. */
+    record Tiered(Specialisation kernel, long heat, Task vector, Task scalar) implements Task {
+        @Override
+        public void run(MemorySegment source, long from, MemorySegment target, long to) {
+            if (kernel.isWorthRunning(heat) && !Vectors.isBroken()) {
+                try {
+                    vector.run(source, from, target, to);
+                    return;
+                } catch (LinkageError e) {
+                    Vectors.reportBroken(e);
+                }
+            }
+            scalar.run(source, from, target, to);
+        }
+
+        @Override
+        public void explain(Outline out) {
+            if (Vectors.isBroken()) {
+                scalar.explain(out.add("no vectors, because " + Vectors.obstacle()));
+            } else if (heat >= Specialisation.HOT_BYTES || kernel.isWorthRunning(0)) {
+                vector.explain(out);
+            } else {
+                vector.explain(out.add("once 1 MiB has needed this kernel, and element by element until then"));
+            }
+        }
+    }
+
+    /** Two passes over a tile, which waits in the cache between them. */
+    record Staged(Task gather, Task scatter) implements Task {
+        @Override
+        public void run(MemorySegment source, long from, MemorySegment target, long to) {
+            try (Scratch scratch = Scratch.borrow()) {
+                gather.run(source, from, scratch.segment(), 0);
+                scatter.run(scratch.segment(), 0, target, to);
+            }
+        }
+
+        @Override
+        public void explain(Outline out) {
+            gather.explain(out.add("into a scratch tile"));
+            scatter.explain(out.add("out of it"));
+        }
+    }
+}

@@ -1,0 +1,59 @@
+package dev.weft.memory.plan;
+
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+
+/** The plan of a copy that comes apart into strided boxes. */
+final class TiledPlan implements Plan {
+    /** Pieces take turns at this grain, so that a pad is written while the rows beside it are in cache. */
+    private static final long TURN_BYTES = 128 << 10;
+
+    private static final int MOST_EXPLAINED = 12;
+
+    private final Piece[] pieces;
+    private final int turns;
+
+    TiledPlan(List<Piece> pieces, long byteSize) {
+        this.pieces = pieces.toArray(new Piece[0]);
+        long tiles = 0;
+        for (Piece piece : pieces) {
+            tiles += piece.tiles().size();
+        }
+        // Each turn visits every piece, which must not cost more than the tiles do.
+        long affordable = 16 * tiles / Math.max(pieces.size(), 1);
+        this.turns = pieces.size() == 1 ? 1 : Math.clamp(Math.min(byteSize / TURN_BYTES, affordable), 1, 1 << 16);
+    }
+
+    @Override
+    public void run(MemorySegment source, long from, MemorySegment target, long to) {
+        run(source, from, target, to, 0, 1);
+    }
+
+    @Override
+    public void run(MemorySegment source, long from, MemorySegment target, long to, int part, int parts) {
+        int each = parts == 1 ? turns : Math.ceilDiv(turns, parts);
+        for (int turn = part * each; turn < (part + 1) * each; turn++) {
+            for (Piece piece : pieces) {
+                piece.run(source, from, target, to, turn, parts * each);
+            }
+        }
+    }
+
+    @Override
+    public boolean isOrdered() {
+        return false;
+    }
+
+    @Override
+    public void explain(Outline out) {
+        if (pieces.length == 0) {
+            out.add("nothing to write");
+        }
+        for (int k = 0; k < Math.min(pieces.length, MOST_EXPLAINED); k++) {
+            pieces[k].explain(out);
+        }
+        if (pieces.length > MOST_EXPLAINED) {
+            out.add("and " + (pieces.length - MOST_EXPLAINED) + " more pieces");
+        }
+    }
+}

@@ -1,0 +1,47 @@
+package dev.weft.memory;
+
+import dev.weft.memory.engine.Engine;
+import dev.weft.views.Layout;
+import java.lang.foreign.Arena;
+import java.nio.ByteOrder;
+import java.util.SplittableRandom;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.ShrinkingMode;
+
+/** Any copy, on any engine, agrees with the plain evaluation, and changes no byte outside its target. */
+class CopyPropertyTest {
+    @Property(tries = 1500, seed = "1", shrinking = ShrinkingMode.OFF)
+    void smallCopiesAgree(@ForAll long seed) {
+        check(seed, 4_000);
+    }
+
+    @Property(tries = 150, seed = "2", shrinking = ShrinkingMode.OFF)
+    void copiesOfManyTilesAgree(@ForAll long seed) {
+        check(seed, 200_000);
+    }
+
+    private static void check(long seed, long most) {
+        try (Arena arena = Arena.ofShared()) {
+            Samples samples = new Samples(seed, arena);
+            SplittableRandom random = samples.random();
+            DType from = any(random);
+            DType other = any(random);
+            DType to = random.nextInt(4) > 0 || from.isComplex() || other.isComplex() ? from : other;
+            Layout reads = samples.source(most);
+            Tensor source = inAnyOrder(samples.tensor(from, reads, random.nextInt(4) == 0), random);
+            Tensor target =
+                    inAnyOrder(samples.tensor(to, samples.target(reads.shape()), random.nextInt(4) == 0), random);
+            Engine engine = Engines.random(random);
+            Engines.with(engine, () -> PlainCopy.check(source, target, Threads.upTo(random.nextInt(1, 4))));
+        }
+    }
+
+    private static DType any(SplittableRandom random) {
+        return DType.values()[random.nextInt(DType.values().length)];
+    }
+
+    private static Tensor inAnyOrder(Tensor tensor, SplittableRandom random) {
+        return random.nextInt(10) == 0 ? tensor.withOrder(ByteOrder.BIG_ENDIAN) : tensor;
+    }
+}

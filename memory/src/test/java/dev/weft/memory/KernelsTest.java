@@ -1,0 +1,186 @@
+package dev.weft.memory;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.weft.memory.element.Bits;
+import dev.weft.memory.engine.Engine;
+import dev.weft.memory.engine.Knob;
+import java.lang.foreign.Arena;
+import java.nio.ByteOrder;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiConsumer;
+import java.util.function.UnaryOperator;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Each family of vector kernels is chosen where it should be, at every width, and agrees with the plain evaluation. */
+class KernelsTest {
+    private static final List<DType> WIDTHS = List.of(DType.UINT8, DType.INT16, DType.FLOAT32, DType.FLOAT64);
+    private static final List<DType> CAST = List.of(
+            DType.UINT8,
+            DType.INT8,
+            DType.INT16,
+            DType.UINT16,
+            DType.INT32,
+            DType.FLOAT16,
+            DType.BFLOAT16,
+            DType.FLOAT64);
+
+    @ParameterizedTest
+    @ValueSource(ints = {512, 256, 128, 0})
+    void runs(int bits) {
+        forEachWidth(Engines.at(bits), (samples, dtype) -> {
+            for (long bytes : new long[] {16, 24, 56, 64, 72, 128, 136, 520, 1000}) {
+                long length = bytes / dtype.byteSize();
+                expect("vector copy of", samples, samples.dense(dtype, 5, length + 3), view -> view.slice(":, 3:"));
+            }
+        });
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {512, 256, 128, 0})
+    void fills(int bits) {
+        forEachWidth(Engines.at(bits), (samples, dtype) -> {
+            for (long length : new long[] {16, 17, 100, 1001}) {
+                expect("vector fill", samples, samples.dense(dtype, 3, 1), view -> view.broadcast(3, length));
+                expect(
+                        "vector fill",
+                        samples,
+                        samples.dense(dtype, 3, 2),
+                        view -> view.pad(new long[][] {{0, 0}, {length, 0}}, 7));
+            }
+        });
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {512, 256, 128, 0})
+    void reversalsAndSmallStrides(int bits) {
+        forEachWidth(Engines.at(bits), (samples, dtype) -> {
+            for (long length : new long[] {259, 2051}) {
+                Tensor source = samples.dense(dtype, 2, length);
+                expect("vector reversal", samples, source, view -> view.flip(1));
+                expect("vector gather at stride 2", samples, source, view -> view.slice(":, ::2"));
+                expect("vector gather at stride -2", samples, source, view -> view.slice(":, ::-2"));
+                expect(
+                        bits == 128 && dtype == DType.FLOAT64 ? "" : "vector gather at stride 3",
+                        samples,
+                        source,
+                        view -> view.slice(":, ::3"));
+            }
+        });
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {512, 256, 128, 0})
+    void channels(int bits) {
+        forEachWidth(Engines.at(bits), (samples, dtype) -> {
+            for (int channels = 2; channels <= 4; channels++) {
+                Tensor pixels = samples.dense(dtype, 3, 131, channels).slice(":, 1:");
+                expect("vector de-interleave of " + channels, samples, pixels, view -> view.permute(2, 0, 1));
+                expect(
+                        "vector de-interleave of " + channels,
+                        samples,
+                        pixels,
+                        view -> view.flip(2).permute(2, 0, 1));
+                expect(
+                        "vector interleave of " + channels,
+                        samples,
+                        samples.dense(dtype, channels, 3, 131),
+                        view -> view.permute(1, 2, 0));
+                expect("vector", samples, pixels, view -> view.flip(2));
+                expect("vector", samples, pixels, view -> view.flip(1));
+                expect("vector shuffle", samples, pixels, view -> view.take(2, 1, 0, 0));
+            }
+        });
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {512, 256, 128, 0})
+    void transposesInEveryForm(int bits) {
+        for (int form : Knob.TRANSPOSE_FORM.candidates()) {
+            Map<Knob, Integer> settings = new EnumMap<>(Engines.at(bits).settings());
+            settings.put(Knob.TRANSPOSE_FORM, form);
+            forEachWidth(new Engine(bits, settings).eager(), (samples, dtype) -> {
+                for (long[] shape : new long[][] {{8, 8}, {16, 16}, {9, 40}, {33, 17}, {70, 67}}) {
+                    Tensor source = samples.dense(dtype, shape);
+                    expect("vector transpose", samples, source, Tensor::transpose);
+                    expect(
+                            "vector transpose",
+                            samples,
+                            source,
+                            view -> view.flip().transpose());
+                }
+            });
+        }
+    }
+
+    /** Every value of the 8- and 16-bit types goes in, and comes back from float32 with its neighbours and ties. */
+    @ParameterizedTest
+    @ValueSource(ints = {512, 256, 128, 0})
+    void castsToAndFromFloat32(int bits) {
+        Engines.with(Engines.at(bits), () -> {
+            try (Arena arena = Arena.ofConfined()) {
+                Samples samples = new Samples(bits, arena);
+                for (DType dtype : CAST) {
+                    int width = dtype.byteSize();
+                    Tensor narrow = samples.dense(dtype, width == 1 ? 256 : 1 << 16);
+                    for (long k = 0; width <= 2 && k < narrow.shape().size(); k++) {
+                        Bits.store(narrow.segment(), k * width, width, k);
+                    }
+                    Tensor floats = samples.dense(DType.FLOAT32, narrow.shape().size());
+                    boolean vector = bits > 128 || (bits == 128 && width > 1);
+                    assertEquals(vector, PlainCopy.check(narrow, floats).contains("vector cast"), dtype.toString());
+                    assertEquals(vector, PlainCopy.check(floats, narrow).contains("vector cast"), dtype.toString());
+                    for (long k = 0; k < floats.shape().size(); k++) {
+                        long half = dtype == DType.FLOAT16 ? 1 << 12 : 1 << 15;
+                        Bits.store(
+                                floats.segment(), 4 * k, 4, Bits.load(floats.segment(), 4 * k, 4) + half + k % 3 - 1);
+                    }
+                    PlainCopy.check(floats, narrow);
+                    PlainCopy.check(samples.dense(DType.FLOAT32, narrow.shape().size()), narrow);
+                }
+            }
+        });
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {512, 256, 128, 0})
+    void castsBetweenAllRealTypes(int bits) {
+        Engines.with(Engines.at(bits), () -> {
+            try (Arena arena = Arena.ofConfined()) {
+                Samples samples = new Samples(bits, arena);
+                for (DType from : DType.values()) {
+                    for (DType to : DType.values()) {
+                        if (from == to || !(from.isComplex() || to.isComplex())) {
+                            Tensor source = samples.dense(from, 203);
+                            PlainCopy.check(
+                                    from == to ? source.withOrder(ByteOrder.BIG_ENDIAN) : source,
+                                    samples.dense(to, 203));
+                        }
+                    }
+                }
+            }
+        });
+    }
+
+    private static void forEachWidth(Engine engine, BiConsumer<Samples, DType> test) {
+        Engines.with(engine.withoutStubs(), () -> {
+            try (Arena arena = Arena.ofConfined()) {
+                WIDTHS.forEach(dtype -> test.accept(new Samples(engine.vectorBits(), arena), dtype));
+            }
+        });
+    }
+
+    private static void expect(String kernel, Samples samples, Tensor source, UnaryOperator<Tensor> steps) {
+        Tensor view = steps.apply(source);
+        String plan =
+                PlainCopy.check(view, samples.dense(view.dtype(), view.shape().toArray()));
+        boolean vectors = Engine.current().vectorBits() > 0;
+        assertTrue(
+                vectors ? plan.contains(kernel) : !plan.contains("vector "),
+                () -> "expected " + kernel + " in\n" + plan);
+    }
+}

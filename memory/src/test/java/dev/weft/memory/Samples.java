@@ -1,0 +1,169 @@
+package dev.weft.memory;
+
+import dev.weft.views.Layout;
+import dev.weft.views.PadMode;
+import dev.weft.views.Shape;
+import dev.weft.views.Slice;
+import dev.weft.views.index.Aliasing;
+import dev.weft.views.index.IndexMap;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+
+/** Seeded random layouts, and tensors of random bytes behind them. */
+public final class Samples {
+    private static final long[] EXTENTS = {1, 2, 2, 3, 3, 4, 4, 5, 7, 8, 9, 15, 16, 17, 31, 33, 48, 64, 67, 130, 257};
+
+    private final SplittableRandom random;
+    private final Arena arena;
+
+    public Samples(long seed, Arena arena) {
+        this.random = new SplittableRandom(seed);
+        this.arena = arena;
+    }
+
+    public SplittableRandom random() {
+        return random;
+    }
+
+    /** A user's layout: the last axis reversed, and its first position masked. */
+    record Mirrored(Shape shape) implements Layout {
+        @Override
+        public Shape sourceShape() {
+            return shape;
+        }
+
+        @Override
+        public void toSource(long[] position, long[] source) {
+            System.arraycopy(position, 0, source, 0, position.length);
+            source[source.length - 1] = shape.extent(-1) - 1 - position[source.length - 1];
+        }
+
+        @Override
+        public boolean isInBounds(long[] position) {
+            return shape.contains(position) && position[position.length - 1] > 0;
+        }
+
+        @Override
+        public Number fillAt(long[] position) {
+            return position[0] + 0.5;
+        }
+    }
+
+    /** Random bytes that end with the layout's source, so that a kernel which reads past it throws. */
+    public Tensor tensor(DType dtype, Layout layout, boolean heap) {
+        int skipped = random.nextBoolean() ? 0 : random.nextInt(64);
+        byte[] bytes = new byte[Math.toIntExact(skipped + layout.sourceShape().size() * dtype.byteSize())];
+        random.nextBytes(bytes);
+        MemorySegment segment = MemorySegment.ofArray(bytes);
+        return Tensor.wrap(
+                (heap ? segment : arena.allocate(bytes.length, 64).copyFrom(segment)).asSlice(skipped), dtype, layout);
+    }
+
+    public Tensor dense(DType dtype, long... extents) {
+        return tensor(dtype, Layout.rowMajor(Shape.of(extents)), false);
+    }
+
+    /** A few steps from a row-major source, with at most so many elements at any point. */
+    public Layout source(long most) {
+        Shape shape;
+        do {
+            shape = Shape.of(random.ints(random.nextInt(1, 5), 0, EXTENTS.length)
+                    .mapToLong(k -> EXTENTS[k])
+                    .toArray());
+        } while (shape.size() > most || shape.size() < most / 100);
+        Layout layout = Layout.rowMajor(shape);
+        for (int steps = random.nextInt(4); steps > 0; steps--) {
+            Layout next = step(layout);
+            layout = next.shape().size() <= most && next.shape().rank() <= 8 ? next : layout;
+        }
+        return layout;
+    }
+
+    /** A view of this shape that accepts a copy. */
+    public Layout target(Shape shape) {
+        Layout dense = Layout.rowMajor(shape);
+        int axis = random.nextInt(shape.rank());
+        long[] extents = shape.toArray();
+        switch (random.nextInt(8)) {
+            case 0 -> {
+                return Layout.columnMajor(shape).flip(axis);
+            }
+            case 1 -> {
+                long step = random.nextInt(1, 4);
+                extents[axis] = extents[axis] * step + 3;
+                return along(
+                        Layout.rowMajor(Shape.of(extents)), axis, Slice.from(3).step(step));
+            }
+            case 2, 3 -> {
+                Layout other = source(Math.max(3 * shape.size(), 100));
+                boolean suits = other.shape().size() >= shape.size()
+                        && IndexMap.of(other).aliasing() != Aliasing.CERTAIN;
+                return suits
+                        ? other.reshape(-1).slice(Slice.until(shape.size())).reshape(shape)
+                        : dense.roll(axis, 2);
+            }
+            default -> {
+                return dense;
+            }
+        }
+    }
+
+    private Layout step(Layout layout) {
+        Shape shape = layout.shape();
+        int axis = random.nextInt(shape.rank());
+        long extent = shape.extent(axis);
+        return switch (random.nextInt(16)) {
+            case 0, 1, 2, 3 -> layout.permute(permutation(shape.rank()));
+            case 4 -> layout.flip(axis);
+            case 5 -> along(layout, axis, Slice.from(random.nextLong(extent) / 4));
+            case 6 -> along(layout, axis, Slice.all().step(random.nextInt(2, 5) * (random.nextInt(4) == 0 ? -1 : 1)));
+            case 7 -> layout.reshape(-1, extent);
+            case 8 -> layout.roll(axis, random.nextLong(extent));
+            case 9 ->
+                layout.take(
+                        axis,
+                        LongStream.of(permutationOf(extent))
+                                .limit(extent - random.nextLong(extent) / 2)
+                                .toArray());
+            case 10 -> layout.take(axis, random.longs(extent + 1, 0, extent).toArray());
+            case 11 -> layout.pad(widths(shape.rank()), PadMode.values()[random.nextInt(PadMode.values().length)]);
+            case 12 -> layout.tiles(random.longs(shape.rank(), 1, 18).toArray(), random.nextInt(100));
+            case 13 -> layout.windows(axis, Math.min(extent, 3), random.nextInt(1, 3), 1);
+            case 14 ->
+                layout.slice("..., None")
+                        .broadcast(LongStream.concat(
+                                        LongStream.of(shape.toArray()),
+                                        LongStream.of(EXTENTS[random.nextInt(EXTENTS.length)]))
+                                .toArray());
+            default -> layout.view(new Mirrored(shape));
+        };
+    }
+
+    private long[][] widths(int rank) {
+        return IntStream.range(0, rank)
+                .mapToObj(_ -> random.longs(2, 0, 4).toArray())
+                .toArray(long[][]::new);
+    }
+
+    private long[] permutationOf(long extent) {
+        return IntStream.of(permutation((int) extent)).asLongStream().toArray();
+    }
+
+    private int[] permutation(int count) {
+        List<Integer> order = new ArrayList<>(IntStream.range(0, count).boxed().toList());
+        Collections.shuffle(order, random);
+        return order.stream().mapToInt(Integer::intValue).toArray();
+    }
+
+    private static Layout along(Layout layout, int axis, Slice item) {
+        List<Slice> items = new ArrayList<>(Collections.nCopies(axis, Slice.all()));
+        items.add(item);
+        return layout.slice(items.toArray(Slice[]::new));
+    }
+}
