@@ -79,6 +79,8 @@
           <artifactId>maven-compiler-plugin</artifactId>
           <version>3.14.1</version>
           <configuration>
+            <!-- Tests compile on the class path, where they also run. -->
+            <useModulePath>false</useModulePath>
             <compilerArgs>
               <arg>-Xlint:all,-incubating,-module,-processing,-exports,-restricted</arg>
             </compilerArgs>
@@ -94,7 +96,7 @@
             <properties>
               <configurationParameters>
                 jqwik.database =
-                jqwik.reporting.onlyFailures = true
+                jqwik.reporting.onlyfailures = true
               </configurationParameters>
             </properties>
           </configuration>
