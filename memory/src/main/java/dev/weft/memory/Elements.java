@@ -2,10 +2,13 @@ package dev.weft.memory;
 
 import dev.weft.memory.element.Conversions;
 import dev.weft.memory.element.Format;
+import dev.weft.views.Layout;
+import dev.weft.views.Shape;
 import dev.weft.views.index.AxisMap;
 import dev.weft.views.index.IndexMap;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
+import java.util.Objects;
 
 /** Reads and writes a tensor one element at a time. Values travel as the bits of a stated type. */
 final class Elements {
@@ -30,18 +33,12 @@ final class Elements {
         extents = tensor.shape().toArray();
         long[] direct = map.strides();
         strided = direct != null;
-        strides = direct != null ? direct : rowMajorStrides(extents);
+        strides = direct != null ? direct : rowMajorStrides(tensor.shape());
         origin = strided && tensor.shape().size() > 0 ? map.elementAt(0) : 0;
     }
 
-    private static long[] rowMajorStrides(long[] extents) {
-        long[] strides = new long[extents.length];
-        long stride = 1;
-        for (int axis = extents.length - 1; axis >= 0; axis--) {
-            strides[axis] = stride;
-            stride *= extents[axis];
-        }
-        return strides;
+    private static long[] rowMajorStrides(Shape shape) {
+        return Objects.requireNonNull(IndexMap.of(Layout.rowMajor(shape)).strides());
     }
 
     /** A position of the wrong rank is a mistake wherever it points, so even a checked access refuses it. */
