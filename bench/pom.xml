@@ -35,6 +35,25 @@
   </dependencies>
 
   <build>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <resource>
+        <directory>src/main/python</directory>
+        <targetPath>dev/weft/bench/race</targetPath>
+        <includes>
+          <include>*.py</include>
+        </includes>
+      </resource>
+      <resource>
+        <directory>../reference</directory>
+        <targetPath>dev/weft/bench/race</targetPath>
+        <includes>
+          <include>steps.py</include>
+        </includes>
+      </resource>
+    </resources>
     <plugins>
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>

@@ -36,6 +36,13 @@ final class WorkloadOptions {
     @Option(names = "--set", paramLabel = "KNOB=VALUE", description = "Override a tuning knob. May be repeated.")
     List<String> knobs = new ArrayList<>();
 
+    @Option(
+            names = "--python",
+            paramLabel = "PATH",
+            defaultValue = "${env:WEFT_PYTHON:-python3}",
+            description = "The Python that has the peers. Default: $WEFT_PYTHON, or python3.")
+    String python = "";
+
     List<Workload> workloads() throws IOException {
         List<Workload> all = file == null ? Workloads.builtIn("workloads.jsonl") : Workloads.read(file);
         return only.isEmpty() ? all : Workloads.only(all, only);

@@ -4,6 +4,8 @@ import dev.weft.bench.workload.Job;
 import dev.weft.bench.workload.Operands;
 import dev.weft.bench.workload.Workload;
 import dev.weft.memory.Threads;
+import dev.weft.memory.engine.Engine;
+import dev.weft.memory.engine.Profile;
 import java.lang.foreign.Arena;
 
 /**
@@ -28,8 +30,17 @@ public record Conditions(int threads, boolean heap) {
         }
     }
 
-    @Override
-    public String toString() {
-        return (threads == 1 ? "1 thread, " : threads + " threads, ") + (heap ? "Java arrays" : "native memory");
+    /** The machine, the engine and these conditions, in a line. */
+    public String describe() {
+        Engine engine = Engine.current();
+        return String.join(
+                        "; ",
+                        Profile.cpu(),
+                        engine.vectorBits() + "-bit vectors",
+                        "JDK " + System.getProperty("java.version"),
+                        threads == 1 ? "1 thread" : threads + " threads",
+                        heap ? "Java arrays" : "native memory",
+                        "false".equals(System.getProperty("weft.native")) ? "pure Java" : "with the stubs")
+                + (engine.settings().isEmpty() ? "" : "; " + Knobs.format(engine.settings()));
     }
 }

@@ -37,7 +37,7 @@ public final class Knobs {
     }
 
     public static String format(Map<Knob, Integer> settings) {
-        return settings.entrySet().stream().map(Object::toString).collect(Collectors.joining(","));
+        return settings.entrySet().stream().map(Object::toString).sorted().collect(Collectors.joining(","));
     }
 
     /** The current engine with these settings, and the defaults for every other knob. */

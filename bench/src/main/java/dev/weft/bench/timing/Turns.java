@@ -1,17 +1,23 @@
 package dev.weft.bench.timing;
 
+import java.lang.management.CompilationMXBean;
+import java.lang.management.ManagementFactory;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.DoubleStream;
 
 /** Times rivals in turns, so that a change in the machine's speed falls on all alike. */
 public final class Turns {
-    /** About what C2 needs to compile a generated kernel. */
-    public static final Duration WARM_UP = Duration.ofSeconds(1);
+    public static final Duration TURN = Duration.ofMillis(25);
 
-    private static final Duration TURN = Duration.ofMillis(30);
-    private static final int ROUNDS = 5;
+    /** About what C2 needs to compile a generated kernel. */
+    private static final Duration WARM_UP = Duration.ofSeconds(1);
+
+    private static final Duration QUIET = Duration.ofMillis(200);
+    private static final int ROUNDS = 7;
+    private static final double MOST_SECONDS = 0.4;
 
     private Turns() {}
 
@@ -36,15 +42,35 @@ public final class Turns {
         };
     }
 
-    /** The median seconds of one call of each rival. */
+    /** Calls the work for a second, and then for as long as the JIT compiler stays busy, within reason. */
+    public static void warmUp(Rival rival) {
+        CompilationMXBean compiler = ManagementFactory.getCompilationMXBean();
+        long start = System.nanoTime();
+        rival.turn(WARM_UP.minus(QUIET));
+        long compiledMillis;
+        do {
+            compiledMillis = compiler.getTotalCompilationTime();
+            rival.turn(QUIET);
+        } while (compiler.getTotalCompilationTime() - compiledMillis > QUIET.toMillis() / 10
+                && System.nanoTime() - start < 4 * WARM_UP.toNanos());
+    }
+
+    /** The median seconds of one call of each rival. A slow one sits out the later rounds. */
     public static double[] race(List<Rival> rivals) {
-        double[][] seconds = new double[rivals.size()][ROUNDS];
+        List<List<Double>> turns =
+                rivals.stream().<List<Double>>map(_ -> new ArrayList<>()).toList();
         for (int round = 0; round < ROUNDS; round++) {
-            for (int k = 0; k < seconds.length; k++) {
-                seconds[k][round] = rivals.get(k).turn(TURN);
+            for (int k = 0; k < rivals.size(); k++) {
+                List<Double> seconds = turns.get(k);
+                if (round == 0 || seconds.size() * seconds.getLast() < MOST_SECONDS) {
+                    seconds.add(rivals.get(k).turn(TURN));
+                }
             }
         }
-        return Arrays.stream(seconds).mapToDouble(Turns::median).toArray();
+        return turns.stream()
+                .mapToDouble(seconds ->
+                        median(seconds.stream().mapToDouble(Double::doubleValue).toArray()))
+                .toArray();
     }
 
     public static double median(double... values) {

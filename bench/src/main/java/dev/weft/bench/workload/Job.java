@@ -6,7 +6,9 @@ import dev.weft.memory.Threads;
 import dev.weft.views.Layout;
 import dev.weft.views.Shape;
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import java.util.function.UnaryOperator;
+import java.util.zip.CRC32;
 
 /**
  * A workload with its tensors made. It has run once, and its result was right.
@@ -25,6 +27,18 @@ public record Job(Runnable call, MemorySegment result) {
             case TAKE, PUT, ADD -> indexed(workload, tensor, operands, threads);
             case SELECT -> select(tensor, operands, threads);
         };
+    }
+
+    /** The checksum by which other libraries' results are compared with Weft's. */
+    public static long crc32(MemorySegment bytes) {
+        CRC32 crc = new CRC32();
+        byte[] block = new byte[1 << 16];
+        for (long offset = 0; offset < bytes.byteSize(); offset += block.length) {
+            int length = (int) Math.min(block.length, bytes.byteSize() - offset);
+            MemorySegment.copy(bytes, ValueLayout.JAVA_BYTE, offset, block, 0, length);
+            crc.update(block, 0, length);
+        }
+        return crc.getValue();
     }
 
     private static Job copy(Workload workload, Tensor tensor, Operands operands, Threads threads) {

@@ -1,0 +1,80 @@
+"""A workload's arrays, with the same contents as Weft's."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+import ml_dtypes  # noqa: F401 - gives NumPy bfloat16 and float8
+import numpy as np
+import steps
+
+Workload = dict[str, Any]
+Run = Callable[[], Any]
+Forms = Iterator[tuple[str, Run]]
+"""The ways in which a peer can do the work, each with a name. The fastest one races."""
+
+_bytes = np.empty(0, np.uint8)
+
+
+def elements(shape: Sequence[int], dtype: np.dtype) -> np.ndarray:
+    """All workloads start with the same numbers, so these are worked out once."""
+    global _bytes
+    size = math.prod(shape)
+    if size > _bytes.size:
+        _bytes = (steps.noise(size) % np.uint64(251)).astype(np.uint8)
+    return _bytes[:size].astype(dtype).reshape(shape)
+
+
+def fills_with_zero(chain: Sequence[Sequence[Any]]) -> bool:
+    fills = [step[3:] if step[0] == "pad" else step[2:] for step in chain if step[0] in ("pad", "tile")]
+    return not any(map(any, fills))
+
+
+@dataclass(frozen=True)
+class Operands:
+    op: str
+    steps: list[Any]
+    axis: int
+    to: np.dtype
+    tensor: np.ndarray
+    at: Any
+    """The indices or the mask, or None."""
+    values: Any
+    """What a write, a put or an add stores, or None."""
+
+    @classmethod
+    def of(cls, w: Workload) -> Self:
+        op, chain, dtype = w["op"].strip().lower(), w.get("steps", []), np.dtype(w["dtype"].strip().lower())
+        to = np.dtype(w.get("to", dtype.name).strip().lower())
+        tensor = elements(w["shape"], dtype)
+        # Moving elements needs only their width, and the peers move integers faster than bfloat16 or float8.
+        if op != "add" and to == dtype and "float" in dtype.name and dtype.itemsize < 4 and fills_with_zero(chain):
+            to = np.dtype(f"int{8 * dtype.itemsize}")
+            tensor = tensor.view(to)
+        axis, at, values = w.get("axis", 0) % max(tensor.ndim, 1), None, None
+        if op == "write":
+            values = elements(steps.apply(tensor, chain).shape, dtype).view(to)
+        elif op == "select":
+            at = (steps.noise(tensor.size) >> np.uint64(63)).astype(bool).reshape(tensor.shape)
+        elif op == "put":
+            at = np.argsort(steps.noise(tensor.shape[axis]))[: w["count"]]
+        elif op != "copy":
+            at = (steps.noise(w["count"]) % np.uint64(tensor.shape[axis])).astype(np.int64)
+        if op in ("put", "add"):
+            values = elements((*tensor.shape[:axis], w["count"], *tensor.shape[axis + 1 :]), dtype).view(to)
+        return cls(op, chain, axis, to, tensor, at, values)
+
+    def along_axis(self, at: Any) -> tuple[Any, ...]:
+        return (*[slice(None)] * self.axis, at)
+
+    def last_step(self) -> str:
+        return self.steps[-1][0] if self.steps else ""
+
+
+def returning(result: Any, work: Callable[[], object]) -> Run:
+    def run() -> Any:
+        work()
+        return result
+
+    return run

@@ -1,0 +1,85 @@
+"""Runs NumPy, PyTorch and XLA for `weft race`, one turn at a time. The argument is the number of threads.
+
+Each line of stdin is a JSON request, and gets one line in reply:
+
+    {"prepare": WORKLOAD}          {"forms": [{"peer", "name", "crc32"}, ...], "notes": {PEER: WHY, ...}}
+    {"turn": FORM, "seconds": S}   {"seconds": the median of one call}
+"""
+
+import json
+import os
+import statistics
+import sys
+import time
+import zlib
+from typing import Any
+
+THREADS = int(sys.argv[1])
+if sys.platform == "linux":
+    os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:THREADS])  # XLA sizes its pool on import
+os.environ["JAX_PLATFORMS"] = "cpu"
+os.environ["KMP_BLOCKTIME"] = "5"  # OpenMP's workers spin between calls, but not for 200 ms after the last
+
+import numpy as np  # noqa: E402
+import numpy_peer  # noqa: E402
+import torch  # noqa: E402
+import torch_peer  # noqa: E402
+import xla_peer  # noqa: E402
+from operands import Operands, Run, Workload  # noqa: E402
+
+torch.set_num_threads(THREADS)
+PEERS = {"NumPy": numpy_peer.forms, "PyTorch": torch_peer.forms, "XLA": xla_peer.forms}
+
+
+def crc32(result: Any) -> int:
+    if isinstance(result, torch.Tensor):
+        result = result.contiguous().reshape(-1).view(torch.uint8)
+    return zlib.crc32(np.ascontiguousarray(result).reshape(-1).view(np.uint8).data)
+
+
+def prepare(workload: Workload, runs: list[Run]) -> dict[str, Any]:
+    runs.clear()
+    forms, notes = [], {}
+    operands = Operands.of(workload)
+    for peer, make in PEERS.items():
+        try:
+            for name, run in make(operands):
+                forms.append({"peer": peer, "name": name, "crc32": crc32(run())})
+                runs.append(run)
+        except Exception as error:  # noqa: BLE001 - each library refuses types and steps in its own way
+            notes[peer] = str(error).partition("\n")[0][:160] or type(error).__name__
+    return {"forms": forms, "notes": notes}
+
+
+def turn(run: Run, seconds: float) -> dict[str, float]:
+    times: list[float] = []
+    end = time.perf_counter() + seconds
+    while (start := time.perf_counter()) < end or not times:
+        run()
+        times.append(time.perf_counter() - start)
+    return {"seconds": statistics.median(times)}
+
+
+def wait_until_idle() -> None:
+    """A worker that still spins would take a core from the next turn."""
+    for _ in range(100):
+        used = time.process_time()
+        time.sleep(0.005)
+        if time.process_time() - used < 0.0005:
+            return
+
+
+def serve() -> None:
+    runs: list[Run] = []
+    for line in sys.stdin.buffer:
+        request = json.loads(line)
+        if "prepare" in request:
+            reply = prepare(request["prepare"], runs)
+        else:
+            reply = turn(runs[request["turn"]], request["seconds"])
+        if THREADS > 1:
+            wait_until_idle()
+        print(json.dumps(reply), flush=True)
+
+
+serve()
