@@ -85,6 +85,7 @@ class MainTest {
             view;IN;OUT;--flip;;--explain         | --flip has an empty value
             view;IN;OUT;--reshape;4,-1            | reshape [4, -1] of int32[2, 3]
             view;IN;OUT;--to;bfloat16             | no name for bfloat16
+            view;IN;OUT;--to;complex64            | complex64
             view;IN;OUT;--to;quad                 | --to
             view;IN;OUT;--threads;0               | --threads must be at least 1, not 0
             view;IN;OUT;--rotate                  | --rotate
