@@ -14,10 +14,9 @@ from typing import Any
 import ml_dtypes
 import numpy as np
 
-TYPES = [
-    np.dtype(name)
-    for name in "? i1 u1 i2 u2 i4 u4 i8 u8 f2 f4 f8 c8 c16".split()
-] + [np.dtype(t) for t in (ml_dtypes.bfloat16, ml_dtypes.float8_e4m3fn, ml_dtypes.float8_e5m2)]
+TYPES = [np.dtype(name) for name in "? i1 u1 i2 u2 i4 u4 i8 u8 f2 f4 f8 c8 c16".split()] + [
+    np.dtype(t) for t in (ml_dtypes.bfloat16, ml_dtypes.float8_e4m3fn, ml_dtypes.float8_e5m2)
+]
 rng = np.random.default_rng(int(sys.argv[1]) if len(sys.argv) > 1 else 0)
 
 Shape = tuple[int, ...]
@@ -48,7 +47,9 @@ def by_index(op: str, data: np.ndarray) -> dict[str, Any]:
     along = op.endswith("AlongAxis")
     if along:
         free = random_shape(data.ndim)
-        shape = tuple(free[k] if k == at or n == 1 else 1 if rng.random() < 0.2 else n for k, n in enumerate(data.shape))
+        shape = tuple(
+            free[k] if k == at or n == 1 else 1 if rng.random() < 0.2 else n for k, n in enumerate(data.shape)
+        )
         moved = tuple(shape[k] if k == at or n == 1 else n for k, n in enumerate(data.shape))
     else:
         shape = random_shape(int(rng.integers(3)))
