@@ -42,7 +42,7 @@ public final class Engine {
     private static synchronized Engine detect() {
         Engine engine = current;
         if (engine == null) {
-            engine = new Engine(Vectors.probe(), Map.of());
+            engine = new Engine(Vectors.probe(), Profile.load());
             current = engine;
         }
         return engine;

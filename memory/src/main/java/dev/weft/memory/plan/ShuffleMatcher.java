@@ -23,11 +23,10 @@ record ShuffleMatcher(Engine engine, Move move) {
     /** The JIT gives up inlining in a larger step, and then boxes its vectors. */
     private static final int HIGHEST_COST = 200;
     /** What an element costs a scalar kernel, in the units of {@link Specialisation#cost}. */
-    private static final int SCALAR_COST = 5;
+    private static final int SCALAR_COST = 6;
 
     @Nullable
     Match find() {
-        int widest = engine.bits(move.width() < 4 ? Knob.NARROW_SHUFFLE_BITS : Knob.SHUFFLE_BITS);
         long cellBytes = move.width();
         for (int depth = 0; depth < move.loops().size() && cellBytes <= LONGEST_STEP; depth++) {
             Loop loop = move.inner(depth);
@@ -35,69 +34,42 @@ record ShuffleMatcher(Engine engine, Move move) {
                 return null;
             }
             long step = Math.abs(loop.source().step());
-            for (int bits = widest; bits >= 128 && step > 0 && step <= LONGEST_STEP; bits /= 2) {
-                Match match = along(depth, bits);
-                if (match != null) {
-                    return match;
-                }
+            Match match = step > 0 && step <= LONGEST_STEP ? along(depth) : null;
+            if (match != null) {
+                return match;
             }
             cellBytes *= loop.extent();
         }
         return null;
     }
 
-    private @Nullable Match along(int depth, int bits) {
+    private @Nullable Match along(int depth) {
         Loop columns = move.inner(depth);
-        int sourceStep = (int) columns.source().step();
-        List<Place> places = List.of(new Place(0, 0));
-        Loop planes = null;
+        List<Loop> others = new ArrayList<>(move.outside(depth + 1));
+        Loop channels = takeChannels(others, Math.abs(columns.source().step()));
+        List<Loop> near = new ArrayList<>(List.of(columns.part(0, 2), channels));
+        Loop planes = Loop.ONCE;
         for (int inside = 0; inside < depth; inside++) {
             Loop loop = move.inner(inside);
-            boolean near = reach(loop) < LONGEST_STEP;
-            if (!near && (planes != null || !loop.isEven() || loop.extent() > MOST_LINES)) {
+            if (reach(loop) < LONGEST_STEP) {
+                near.add(loop);
+            } else if (planes.extent() == 1 && loop.isEven() && loop.extent() <= MOST_LINES) {
+                planes = loop;
+            } else {
                 return null;
             }
-            planes = near ? planes : loop;
-            List<Place> repeated = new ArrayList<>();
-            for (int turn = 0; turn < loop.extent(); turn++) {
-                repeated.addAll(
-                        shifted(places, near ? 0 : turn, near ? loop.source().at(turn) : 0));
-            }
-            places = repeated;
         }
-
-        List<Loop> others = new ArrayList<>(move.outside(depth + 1));
-        Loop channels = takeChannels(others, Math.abs(sourceStep));
+        int grain = grain(near);
         List<List<Place>> cell = new ArrayList<>();
         for (int line = 0; line < channels.extent(); line++) {
-            cell.add(shifted(places, 0, channels.source().at(line)));
+            cell.add(shifted(places(depth, grain), 0, channels.source().at(line)));
         }
-
-        int count = columnsPerStep(bits, columns, cell.size());
-        if (count > columns.extent()) {
-            return null;
-        }
-        ShuffleRecipe recipe = new ShuffleRecipe(bits, move.width(), cell, sourceStep, count);
-        long cells = (long) count
-                * cell.size()
-                * (move.hasRuns()
-                        ? Math.ceilDiv(2L * places.size(), move.inner(0).extent())
-                        : places.size());
-        long stores = count * columns.target().step() * cell.size() * Byte.SIZE / bits;
-        if (stores > 2 * MOST_LINES
-                || Specialisation.of(recipe, move.sides()).cost() > Math.min(HIGHEST_COST, SCALAR_COST * cells)) {
-            return null;
-        }
-        return Match.along(
-                recipe,
-                others,
-                columns,
-                planes == null ? 0 : planes.source().step(),
-                channels.target().step());
+        ShuffleRecipe recipe = worthwhile(cell, grain, columns);
+        return recipe == null ? null : Match.along(recipe, others, columns, planes.source().step(), channels.target().step());
     }
 
     /** Removes and returns a short loop that reads between the columns, so that one load serves all of its turns. */
-    private static Loop takeChannels(List<Loop> loops, int sourceStep) {
+    private static Loop takeChannels(List<Loop> loops, long sourceStep) {
         for (int k = loops.size() - 1; k >= 0; k--) {
             Loop loop = loops.get(k);
             if (!loop.target().isListed() && loop.extent() <= MOST_LINES && reach(loop) < sourceStep) {
@@ -107,15 +79,58 @@ record ShuffleMatcher(Engine engine, Move move) {
         return Loop.ONCE;
     }
 
+    /** The widest lane that these loops never move by a fraction of. Elements that were fused may come apart again. */
+    private int grain(List<Loop> loops) {
+        long grain = move.width();
+        for (Loop loop : loops) {
+            for (int turn = 1; turn < loop.extent(); turn++) {
+                grain = Arithmetic.gcd(grain, loop.source().at(turn));
+            }
+        }
+        return (int) grain;
+    }
+
+    /** Where each grain of a cell of so many loops comes from, in the order of the target. */
+    private List<Place> places(int depth, int grain) {
+        List<Place> places = new ArrayList<>();
+        for (int offset = 0; offset < move.width(); offset += grain) {
+            places.add(new Place(0, offset));
+        }
+        for (int inside = 0; inside < depth; inside++) {
+            Loop loop = move.inner(inside);
+            boolean near = reach(loop) < LONGEST_STEP;
+            List<Place> repeated = new ArrayList<>();
+            for (int turn = 0; turn < loop.extent(); turn++) {
+                repeated.addAll(shifted(places, near ? 0 : turn, near ? loop.source().at(turn) : 0));
+            }
+            places = repeated;
+        }
+        return places;
+    }
+
+    /** The recipe at the widest vector that fits the columns and beats scalar code, if any does. */
+    private @Nullable ShuffleRecipe worthwhile(List<List<Place>> cell, int grain, Loop columns) {
+        long columnBytes = columns.target().step() * cell.size();
+        long scalarMoves = move.hasRuns() ? 2 * columnBytes / move.runBytes() : columnBytes / move.width();
+        for (int bits = engine.bits(grain < 4 ? Knob.NARROW_SHUFFLE_BITS : Knob.SHUFFLE_BITS); bits >= 128; bits /= 2) {
+            int count = columnsPerStep(bits / Byte.SIZE, columns, columnBytes);
+            if (count <= columns.extent() && count * columnBytes * Byte.SIZE / bits <= 2 * MOST_LINES) {
+                ShuffleRecipe recipe = new ShuffleRecipe(bits, grain, cell, (int) columns.source().step(), count);
+                if (Specialisation.of(recipe, move.sides()).cost() <= Math.min(HIGHEST_COST, SCALAR_COST * scalarMoves * count)) {
+                    return recipe;
+                }
+            }
+        }
+        return null;
+    }
+
     /** The fewest columns that write whole vectors and span one in the source, and more while that is very little. */
-    private int columnsPerStep(int bits, Loop columns, int targetLines) {
-        int vectorBytes = bits / Byte.SIZE;
-        long targetStep = columns.target().step();
-        int count = (int) (vectorBytes / Arithmetic.gcd(vectorBytes, targetStep));
+    private int columnsPerStep(int vectorBytes, Loop columns, long columnBytes) {
+        int count = (int) (vectorBytes / Arithmetic.gcd(vectorBytes, columns.target().step()));
         while ((count - 1) * Math.abs(columns.source().step()) + move.width() < vectorBytes) {
             count *= 2;
         }
-        while (count * targetStep * targetLines < 3L * vectorBytes && 8L * count <= columns.extent()) {
+        while (count * columnBytes < 3L * vectorBytes && 8L * count <= columns.extent()) {
             count *= 2;
         }
         return count;
