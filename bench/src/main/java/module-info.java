@@ -14,6 +14,10 @@ module dev.weft.bench {
     exports dev.weft.bench to
             dev.weft.cli;
 
+    opens dev.weft.bench.race to
+            com.google.gson;
+    opens dev.weft.bench.tune to
+            com.google.gson;
     opens dev.weft.bench to
             info.picocli;
 }

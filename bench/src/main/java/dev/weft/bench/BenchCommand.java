@@ -3,7 +3,8 @@ package dev.weft.bench;
 import com.google.gson.JsonObject;
 import dev.weft.bench.report.Output;
 import dev.weft.bench.suite.Session;
-import dev.weft.bench.suite.Throughput;
+import dev.weft.bench.suite.Suite;
+import dev.weft.bench.timing.Conditions;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Files;
@@ -20,7 +21,11 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
 /** {@code weft bench}. */
-@Command(name = "bench", description = "Time workloads with JMH, beside memcpy.", sortOptions = false)
+@Command(
+        name = "bench",
+        description = "Time workloads with JMH, beside memcpy.",
+        mixinStandardHelpOptions = true,
+        sortOptions = false)
 public final class BenchCommand implements Callable<Integer> {
     @Spec
     @SuppressWarnings("NullAway.Init") // picocli sets it
@@ -36,16 +41,24 @@ public final class BenchCommand implements Callable<Integer> {
     @Nullable
     Path json;
 
+    @Option(
+            names = "--suite",
+            paramLabel = "NAME",
+            description = "What to measure: ${COMPLETION-CANDIDATES}. Default: the first.")
+    Suite suite = Suite.WORKLOADS;
+
     @Override
     public Integer call() throws IOException {
         PrintWriter out = spec.commandLine().getOut();
         List<JsonObject> results = new ArrayList<>();
-        Session session = new Session(options.workloads(), options.apply(), quick, out, results);
+        Conditions conditions = options.apply();
+        Session session = new Session(options.workloads(), conditions, quick, options.python, out, results);
         Output output = json == null ? null : new Output(json);
         if (json != null && options.file != null && Files.exists(json) && Files.isSameFile(json, options.file)) {
             throw new IllegalArgumentException(json + ": the results would replace the workload file");
         }
-        Throughput.run(session);
+        out.println(session.conditions().describe() + "\n");
+        suite.run(session);
         out.flush();
         if (output != null) {
             output.write(results.stream().map(result -> result + "\n").collect(Collectors.joining()));

@@ -21,7 +21,11 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
 /** {@code weft race}. */
-@Command(name = "race", description = "Race Weft against NumPy, PyTorch and XLA, in turns.", sortOptions = false)
+@Command(
+        name = "race",
+        description = "Race Weft against NumPy, PyTorch and XLA, in turns.",
+        mixinStandardHelpOptions = true,
+        sortOptions = false)
 public final class RaceCommand implements Callable<Integer> {
     private final IntFunction<List<Peers>> morePeers;
 

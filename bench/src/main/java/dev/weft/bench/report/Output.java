@@ -8,6 +8,10 @@ import java.nio.file.StandardCopyOption;
 /** A result file. It is refused before the benchmarks run and not after, and it appears whole or not at all. */
 public record Output(Path file) {
     public Output {
+        check(file);
+    }
+
+    public static void check(Path file) {
         Path folder = file.toAbsolutePath().getParent();
         if (folder == null || Files.isDirectory(file)) {
             throw new IllegalArgumentException(file + ": a folder, not a file");

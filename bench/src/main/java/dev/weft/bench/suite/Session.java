@@ -14,7 +14,12 @@ import java.util.List;
  * @param results one object for each row of the table
  */
 public record Session(
-        List<Workload> workloads, Conditions conditions, boolean quick, PrintWriter out, List<JsonObject> results) {
+        List<Workload> workloads,
+        Conditions conditions,
+        boolean quick,
+        String python,
+        PrintWriter out,
+        List<JsonObject> results) {
 
     Jmh.Schedule schedule() {
         return quick ? Jmh.Schedule.QUICK : Jmh.Schedule.FULL;

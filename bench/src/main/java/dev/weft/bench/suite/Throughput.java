@@ -8,10 +8,10 @@ import dev.weft.bench.workload.Workload;
 import java.util.stream.DoubleStream;
 
 /** Each workload under JMH in a JVM of its own, beside a memcpy of the bytes that it writes. */
-public final class Throughput {
+final class Throughput {
     private Throughput() {}
 
-    public static void run(Session session) {
+    static void run(Session session) {
         Table table = session.workloadTable("workload", "Weft", "memcpy", "GB/s", "of memcpy");
         DoubleStream.Builder ratios = DoubleStream.builder();
         for (Workload workload : session.workloads()) {

@@ -40,7 +40,7 @@ public record Conditions(int threads, boolean heap) {
                         "JDK " + System.getProperty("java.version"),
                         threads == 1 ? "1 thread" : threads + " threads",
                         heap ? "Java arrays" : "native memory",
-                        "false".equals(System.getProperty("weft.native")) ? "pure Java" : "with the stubs")
+                        engine.stubs() == null ? "pure Java" : "with the stubs")
                 + (engine.settings().isEmpty() ? "" : "; " + Knobs.format(engine.settings()));
     }
 }

@@ -2,6 +2,7 @@ package dev.weft.cli;
 
 import dev.weft.bench.BenchCommand;
 import dev.weft.bench.RaceCommand;
+import dev.weft.bench.TuneCommand;
 import dev.weft.memory.DType;
 import java.io.PrintWriter;
 import java.util.Objects;
@@ -17,7 +18,14 @@ import picocli.CommandLine.TypeConversionException;
         description = "Slices, permutes and converts tensor files in one pass.",
         mixinStandardHelpOptions = true,
         synopsisSubcommandLabel = "COMMAND",
-        subcommands = {DemoCommand.class, InfoCommand.class, ViewCommand.class, BenchCommand.class, RaceCommand.class})
+        subcommands = {
+            DemoCommand.class,
+            InfoCommand.class,
+            ViewCommand.class,
+            BenchCommand.class,
+            RaceCommand.class,
+            TuneCommand.class
+        })
 public final class Main {
     private Main() {}
 

@@ -1,0 +1,88 @@
+package dev.weft.bench;
+
+import dev.weft.bench.report.Output;
+import dev.weft.bench.timing.Knobs;
+import dev.weft.bench.tune.JmhTrials;
+import dev.weft.bench.tune.Probe;
+import dev.weft.bench.tune.Tuner;
+import dev.weft.memory.engine.Knob;
+import dev.weft.memory.engine.Profile;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+/** {@code weft tune}. */
+@Command(
+        name = "tune",
+        description = "Find this machine's fastest kernel settings, and save them as a profile.",
+        mixinStandardHelpOptions = true,
+        sortOptions = false)
+public final class TuneCommand implements Callable<Integer> {
+    private static final int MOST_MINUTES = 10;
+
+    /** The part of the budget that the trials get. The rest is for starting up and saving. */
+    private static final double TRIALS_SHARE = 0.95;
+
+    @Spec
+    @SuppressWarnings("NullAway.Init") // picocli sets it
+    CommandSpec spec;
+
+    @Option(
+            names = "--out",
+            paramLabel = "FILE",
+            description = "The profile to write. Default: the one that Weft loads.")
+    @Nullable
+    Path out;
+
+    @Option(
+            names = "--only",
+            split = ",",
+            paramLabel = "KNOB",
+            description = "Tune only these knobs, and keep the rest of the profile.")
+    List<String> only = new ArrayList<>();
+
+    @Option(names = "--minutes", paramLabel = "N", description = "Stop after N minutes. Default and limit: 10.")
+    double minutes = MOST_MINUTES;
+
+    @Option(names = "--no-native", description = "Tune for pure Java, without the native stubs.")
+    boolean noNative;
+
+    @Override
+    public Integer call() throws IOException {
+        if (!(minutes > 0 && minutes <= MOST_MINUTES)) {
+            throw new IllegalArgumentException(
+                    "--minutes must be above 0 and at most " + MOST_MINUTES + ", not " + minutes);
+        }
+        JmhTrials trials = new JmhTrials(Duration.ofMillis((long) (60_000 * minutes * TRIALS_SHARE)));
+        List<Knob> knobs = only.isEmpty()
+                ? List.of(Knob.values())
+                : only.stream().map(String::strip).map(Knobs::named).toList();
+        Path file = (out == null ? Path.of(Profile.location()) : out).toAbsolutePath();
+        if (out == null && file.getParent() != null) {
+            Files.createDirectories(file.getParent());
+        }
+        Output.check(file);
+        Map<Knob, Integer> start = only.isEmpty() || !Files.exists(file) ? Map.of() : Profile.load(file.toString());
+        if (noNative) {
+            System.setProperty("weft.native", "false");
+        }
+
+        PrintWriter progress = spec.commandLine().getOut();
+        progress.println("Tuning for " + Profile.cpu() + ". Keep the machine idle.");
+        Profile.save(file, new Tuner(Probe.builtIn(), trials, progress).tune(knobs, start));
+        progress.println("Saved " + file);
+        progress.flush();
+        return 0;
+    }
+}

@@ -1,0 +1,30 @@
+package dev.weft.bench.suite;
+
+import java.io.IOException;
+import java.util.Locale;
+
+/** What {@code weft bench} can measure. */
+public enum Suite {
+    WORKLOADS,
+    SMALL,
+    MIXED,
+    COLD,
+    LAYOUTS,
+    SCALE;
+
+    public void run(Session session) throws IOException {
+        switch (this) {
+            case WORKLOADS -> Throughput.run(session);
+            case SMALL -> SmallWork.run(session);
+            case MIXED -> MixedJvm.run(session);
+            case COLD -> ColdStart.run(session);
+            case LAYOUTS -> ManyLayouts.run(session);
+            case SCALE -> Scaling.run(session);
+        }
+    }
+
+    @Override
+    public String toString() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+}

@@ -1,0 +1,30 @@
+package dev.weft.bench.tune;
+
+import com.google.gson.Gson;
+import dev.weft.bench.timing.Conditions;
+import dev.weft.bench.timing.Knobs;
+import dev.weft.bench.workload.Workload;
+import dev.weft.bench.workload.Workloads;
+import dev.weft.memory.engine.Knob;
+import java.io.IOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A workload whose speed depends on some knobs: a line of {@code probes.jsonl}. */
+public record Probe(Workload workload, List<Knob> knobs, Conditions conditions) {
+
+    /** The fields that a probe has beyond a workload's. */
+    record Fields(List<String> knobs, @Nullable Integer threads) {}
+
+    public static List<Probe> builtIn() throws IOException {
+        return Workloads.builtIn("probes.jsonl").stream().map(Probe::of).toList();
+    }
+
+    static Probe of(Workload workload) {
+        Fields fields = new Gson().fromJson(workload.json(), Fields.class);
+        return new Probe(
+                workload,
+                fields.knobs().stream().map(Knobs::named).toList(),
+                new Conditions(fields.threads() == null ? 1 : fields.threads(), false));
+    }
+}

@@ -1,0 +1,114 @@
+package dev.weft.bench.tune;
+
+import dev.weft.bench.report.Table;
+import dev.weft.bench.timing.Knobs;
+import dev.weft.memory.engine.Engine;
+import dev.weft.memory.engine.Knob;
+import java.io.PrintWriter;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.TimeoutException;
+import java.util.stream.IntStream;
+
+/** Coordinate descent: one knob at a time, with the earlier winners in place. */
+public final class Tuner {
+    private final List<Probe> probes;
+    private final Trials trials;
+    private final PrintWriter out;
+    private final Map<Knob, Integer> settings = new HashMap<>();
+
+    public Tuner(List<Probe> probes, Trials trials, PrintWriter out) {
+        this.probes = probes;
+        this.trials = trials;
+        this.out = out;
+    }
+
+    /** Returns the settings to start from, with these knobs chosen anew as far as the time allows. */
+    public Map<Knob, Integer> tune(List<Knob> knobs, Map<Knob, Integer> start) {
+        settings.putAll(start);
+        for (int k = 0; k < knobs.size(); k++) {
+            print("[" + (k + 1) + "/" + knobs.size() + "] " + knobs.get(k) + " ");
+            try {
+                print(choose(knobs.get(k)));
+            } catch (TimeoutException _) {
+                print(" out of time; not tuned: " + knobs.subList(k, knobs.size()));
+                break;
+            } finally {
+                out.println();
+            }
+        }
+        return Map.copyOf(settings);
+    }
+
+    private String choose(Knob knob) throws TimeoutException {
+        Engine defaults = Knobs.engine(Map.of());
+        boolean isWidth = knob.name().endsWith("_BITS");
+        int standard = isWidth ? defaults.bits(knob) : defaults.get(knob);
+        List<Integer> candidates = knob.candidates().stream()
+                .filter(value -> value != standard && (!isWidth || value <= defaults.vectorBits()))
+                .toList();
+        List<Probe> affected = probes.stream()
+                .filter(probe -> probe.knobs().contains(knob))
+                .filter(probe ->
+                        probe.conditions().threads() <= Runtime.getRuntime().availableProcessors())
+                .toList();
+        if (candidates.isEmpty() || affected.isEmpty()) {
+            return "has nothing to try on this machine";
+        }
+        Map<Integer, Gain> gains = gains(knob, candidates, affected);
+        gains.forEach((value, gain) -> print(" " + value + ": " + Table.ratio(gain.speedUp()) + ";"));
+        Optional<Integer> best = gains.entrySet().stream()
+                .filter(entry -> entry.getValue().beyondNoise())
+                .max(Comparator.comparingDouble(entry -> entry.getValue().speedUp()))
+                .map(Map.Entry::getKey);
+        // The JIT compiler's luck lasts as long as a JVM does, so a winner must win again in fresh ones.
+        if (best.isPresent()
+                && gains(knob, List.of(best.get()), affected).values().stream().allMatch(Gain::beyondNoise)) {
+            settings.put(knob, best.get());
+            return " changes from " + standard + " to " + best.get();
+        }
+        settings.remove(knob);
+        return " stays " + standard;
+    }
+
+    private Map<Integer, Gain> gains(Knob knob, List<Integer> candidates, List<Probe> affected)
+            throws TimeoutException {
+        List<Map<Knob, Integer>> rivals = new ArrayList<>(List.of(new HashMap<>(settings)));
+        rivals.getFirst().remove(knob);
+        for (int candidate : candidates) {
+            rivals.add(new HashMap<>(settings));
+            rivals.getLast().put(knob, candidate);
+        }
+        List<double[][]> results = new ArrayList<>();
+        for (Probe probe : affected) {
+            print(".");
+            results.add(trials.seconds(probe, rivals));
+        }
+        Map<Integer, Gain> gains = new LinkedHashMap<>();
+        for (int k = 0; k < candidates.size(); k++) {
+            int rival = k + 1;
+            gains.put(
+                    candidates.get(k),
+                    Gain.of(results.stream()
+                            .map(seconds -> speedUps(seconds[0], seconds[rival]))
+                            .toList()));
+        }
+        return gains;
+    }
+
+    private static double[] speedUps(double[] standard, double[] candidate) {
+        return IntStream.range(0, standard.length)
+                .mapToDouble(round -> standard[round] / candidate[round])
+                .toArray();
+    }
+
+    private void print(String progress) {
+        out.print(progress);
+        out.flush();
+    }
+}
