@@ -185,5 +185,12 @@
         </plugins>
       </build>
     </profile>
+    <!-- The race with ND4J and ImgLib2, which are a large download. -->
+    <profile>
+      <id>peers</id>
+      <modules>
+        <module>bench/peers</module>
+      </modules>
+    </profile>
   </profiles>
 </project>
