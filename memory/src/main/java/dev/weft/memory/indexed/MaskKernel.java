@@ -8,7 +8,7 @@ import java.lang.invoke.MethodHandles;
 
 /** Moves elements between the set positions of a spread tensor and adjacent ones of a packed tensor. All are dense. */
 interface MaskKernel {
-    /** @param packs whether elements go to the packed side, or come from it */
+    /** With {@code packs}, elements go to the packed side, and otherwise they come from it. */
     record Key(
             boolean packs,
             int width,
@@ -29,7 +29,8 @@ interface MaskKernel {
 
     static MaskKernel of(Key key) {
         // Compress and expand are emulated, very slowly, on NEON, and on x86 for narrow lanes without VBMI2.
-        return key.vectorBits() >= 256 && (key.width() == Integer.BYTES || key.width() == Long.BYTES)
+        boolean compresses = key.vectorBits() >= 256 && (key.width() == Integer.BYTES || key.width() == Long.BYTES);
+        return compresses && Lanes.of(key.mask()) == byte.class
                 ? Templates.instance(MethodHandles.lookup(), MaskKernel.class, VectorMaskKernel.class, key)
                 : Templates.instance(
                         MethodHandles.lookup(), MaskKernel.class, ScalarMaskKernel.class, key.withoutVectors());

@@ -23,6 +23,8 @@ interface Row {
     int NARROWEST_VECTOR = 128;
 
     /**
+     * What changes a row's code.
+     *
      * @param lanes what is added: a part of a complex element, and bytes for a copy
      * @param bytes the length of every row, or {@link #ANY}
      */

@@ -18,8 +18,13 @@ final class VectorMaskKernel implements MaskKernel {
     private static final ByteOrder ORDER = ByteOrder.nativeOrder();
     private static final int WIDTH = KEY.width();
     private static final VectorShape SHAPE = VectorShape.forBitSize(KEY.vectorBits());
-    private static final VectorSpecies<?> ELEMENTS =
-            WIDTH == Long.BYTES ? SHAPE.withLanes(long.class) : SHAPE.withLanes(int.class);
+    private static final VectorSpecies<?> SPREAD = SHAPE.withLanes(Lanes.of(KEY.spread()));
+    private static final VectorSpecies<?> PACKED = SHAPE.withLanes(Lanes.of(KEY.packed()));
+
+    @SuppressWarnings("unchecked") // No method that is used depends on the type of a lane.
+    private static final VectorSpecies<Number> ELEMENTS =
+            (VectorSpecies<Number>) (VectorSpecies<?>) (WIDTH == Long.BYTES ? SHAPE.withLanes(long.class) : SHAPE.withLanes(int.class));
+
     private static final int LANES = ELEMENTS.length();
     private static final VectorSpecies<Byte> FLAGS = LANES > 8 ? ByteVector.SPECIES_128 : ByteVector.SPECIES_64;
     private static final int FLAG_BYTES = FLAGS.length();
@@ -34,22 +39,23 @@ final class VectorMaskKernel implements MaskKernel {
         int slot = next;
         int k = start;
         for (; k <= last && slot <= lastSlot; k += LANES) {
-            slot += moveVector(ELEMENTS, wide, flags, k, tight, (long) slot * WIDTH);
+            slot += moveVector(wide, flags, k, tight, (long) slot * WIDTH);
         }
         return TAIL.move(spread, mask, packed, k, slot);
     }
 
-    private static <E> int moveVector(
-            VectorSpecies<E> species, MemorySegment spread, MemorySegment mask, long k, MemorySegment packed, long at) {
-        VectorMask<E> set = ByteVector.fromMemorySegment(FLAGS, mask, k, ORDER)
-                .castShape(species, 0)
-                .compare(VectorOperators.NE, species.zero());
-        Vector<E> own = species.fromMemorySegment(spread, k * WIDTH, ORDER);
+    private static int moveVector(MemorySegment spread, MemorySegment mask, long k, MemorySegment packed, long at) {
+        MemorySegment wide = KEY.spread().cast(spread);
+        MemorySegment tight = KEY.packed().cast(packed);
+        VectorMask<Number> set = ByteVector.fromMemorySegment(FLAGS, KEY.mask().cast(mask), k, ORDER)
+                .castShape(ELEMENTS, 0)
+                .compare(VectorOperators.NE, 0);
+        Vector<Number> own = SPREAD.fromMemorySegment(wide, k * WIDTH, ORDER).reinterpretShape(ELEMENTS, 0);
         if (KEY.packs()) {
-            own.compress(set).intoMemorySegment(packed, at, ORDER);
+            own.compress(set).reinterpretShape(PACKED, 0).intoMemorySegment(tight, at, ORDER);
         } else {
-            own.blend(species.fromMemorySegment(packed, at, ORDER).expand(set), set)
-                    .intoMemorySegment(spread, k * WIDTH, ORDER);
+            Vector<Number> values = PACKED.fromMemorySegment(tight, at, ORDER).reinterpretShape(ELEMENTS, 0);
+            own.blend(values.expand(set), set).reinterpretShape(SPREAD, 0).intoMemorySegment(wide, k * WIDTH, ORDER);
         }
         return set.trueCount();
     }

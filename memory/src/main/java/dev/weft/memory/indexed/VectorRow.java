@@ -8,19 +8,22 @@ import dev.weft.memory.kernel.Templates;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandles;
 import java.nio.ByteOrder;
-import jdk.incubator.vector.ByteVector;
 import jdk.incubator.vector.IntVector;
+import jdk.incubator.vector.Vector;
 import jdk.incubator.vector.VectorShape;
 import jdk.incubator.vector.VectorSpecies;
 
 /** The template of a row of vectors: a copy of a fixed length, or a sum of any. */
 final class VectorRow implements Row {
     private static final Key KEY = Templates.key(MethodHandles.lookup(), Key.class);
-    private static final VectorSpecies<Byte> BYTES =
-            VectorShape.forBitSize(KEY.vectorBits()).withLanes(byte.class);
-    private static final VectorSpecies<Integer> INTS = BYTES.withLanes(int.class);
+    private static final VectorShape SHAPE = VectorShape.forBitSize(KEY.vectorBits());
+    private static final boolean TAKES = KEY.action() == Action.TAKE;
+    private static final Class<? extends MemorySegment> SOURCE = TAKES ? KEY.table() : KEY.stream();
+    private static final Class<? extends MemorySegment> TARGET = TAKES ? KEY.stream() : KEY.table();
+    private static final VectorSpecies<?> IN = SHAPE.withLanes(Lanes.of(SOURCE));
+    private static final VectorSpecies<?> OUT = SHAPE.withLanes(Lanes.of(TARGET));
     private static final ByteOrder ORDER = ByteOrder.nativeOrder();
-    private static final int STEP = BYTES.length();
+    private static final int STEP = KEY.vectorBits() / Byte.SIZE;
     private static final int FIXED = KEY.bytes();
     private static final DType LANE = KEY.lanes().dtype();
     private static final Row TAIL = Row.of(FIXED % STEP == 0 ? KEY.withoutVectors() : KEY.withBytes(FIXED % STEP));
@@ -32,7 +35,7 @@ final class VectorRow implements Row {
         int length = FIXED == ANY ? bytes : FIXED;
         int whole = length & -STEP;
         for (int k = 0; k < whole; k += STEP) {
-            if (KEY.action() == Action.TAKE) {
+            if (TAKES) {
                 copy(indexed, tableAt + k, dense, streamAt + k);
             } else if (KEY.action() == Action.PUT) {
                 copy(dense, streamAt + k, indexed, tableAt + k);
@@ -48,31 +51,37 @@ final class VectorRow implements Row {
     }
 
     private static void copy(MemorySegment source, long from, MemorySegment target, long to) {
-        ByteVector.fromMemorySegment(BYTES, source, from, ORDER).intoMemorySegment(target, to, ORDER);
+        IN.fromMemorySegment(SOURCE.cast(source), from, ORDER)
+                .reinterpretShape(OUT, 0)
+                .intoMemorySegment(TARGET.cast(target), to, ORDER);
     }
 
     private static void add(MemorySegment source, long from, MemorySegment target, long to) {
-        ByteVector a = ByteVector.fromMemorySegment(BYTES, target, to, ORDER);
-        ByteVector b = ByteVector.fromMemorySegment(BYTES, source, from, ORDER);
+        MemorySegment sums = TARGET.cast(target);
+        Vector<?> a = OUT.fromMemorySegment(sums, to, ORDER);
+        Vector<?> b = IN.fromMemorySegment(SOURCE.cast(source), from, ORDER);
+        Vector<?> sum;
         if (LANE == DType.FLOAT32) {
-            a.reinterpretAsFloats().add(b.reinterpretAsFloats()).intoMemorySegment(target, to, ORDER);
+            sum = a.reinterpretAsFloats().add(b.reinterpretAsFloats());
         } else if (LANE == DType.FLOAT64) {
-            a.reinterpretAsDoubles().add(b.reinterpretAsDoubles()).intoMemorySegment(target, to, ORDER);
+            sum = a.reinterpretAsDoubles().add(b.reinterpretAsDoubles());
         } else if (LANE == DType.INT64) {
-            a.reinterpretAsLongs().add(b.reinterpretAsLongs()).intoMemorySegment(target, to, ORDER);
+            sum = a.reinterpretAsLongs().add(b.reinterpretAsLongs());
         } else if (LANE == DType.INT32) {
-            a.reinterpretAsInts().add(b.reinterpretAsInts()).intoMemorySegment(target, to, ORDER);
+            sum = a.reinterpretAsInts().add(b.reinterpretAsInts());
         } else if (LANE == DType.INT16) {
-            a.reinterpretAsShorts().add(b.reinterpretAsShorts()).intoMemorySegment(target, to, ORDER);
+            sum = a.reinterpretAsShorts().add(b.reinterpretAsShorts());
         } else {
-            a.add(b).intoMemorySegment(target, to, ORDER);
+            sum = a.reinterpretAsBytes().add(b.reinterpretAsBytes());
         }
+        sum.reinterpretShape(OUT, 0).intoMemorySegment(sums, to, ORDER);
     }
 
     /** Adds the two halves of each int apart. The low bits of such a sum's NaN are 0, so rounding leaves it a NaN. */
     private static void addBfloat16(MemorySegment source, long from, MemorySegment target, long to) {
-        IntVector a = IntVector.fromMemorySegment(INTS, target, to, ORDER);
-        IntVector b = IntVector.fromMemorySegment(INTS, source, from, ORDER);
+        MemorySegment sums = TARGET.cast(target);
+        IntVector a = OUT.fromMemorySegment(sums, to, ORDER).reinterpretAsInts();
+        IntVector b = IN.fromMemorySegment(SOURCE.cast(source), from, ORDER).reinterpretAsInts();
         IntVector low = a.lanewise(LSHL, 16)
                 .reinterpretAsFloats()
                 .add(b.lanewise(LSHL, 16).reinterpretAsFloats())
@@ -83,6 +92,6 @@ final class VectorRow implements Row {
                 .reinterpretAsInts();
         low = low.add(low.lanewise(LSHR, 16).and(1)).add(0x7FFF).lanewise(LSHR, 16);
         high = high.add(high.lanewise(LSHR, 16).and(1)).add(0x7FFF).and(0xFFFF0000);
-        low.or(high).intoMemorySegment(target, to, ORDER);
+        low.or(high).reinterpretShape(OUT, 0).intoMemorySegment(sums, to, ORDER);
     }
 }

@@ -4,7 +4,6 @@ import dev.weft.memory.kernel.Templates;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandles;
 import java.nio.ByteOrder;
-import jdk.incubator.vector.ByteVector;
 import jdk.incubator.vector.IntVector;
 import jdk.incubator.vector.LongVector;
 import jdk.incubator.vector.VectorOperators;
@@ -19,12 +18,11 @@ import jdk.incubator.vector.VectorSpecies;
 final class VectorScan implements Scan {
     private static final Key KEY = Templates.key(MethodHandles.lookup(), Key.class);
     private static final Scan SCALAR = Scan.of(new Key(KEY.segment(), KEY.width(), 0));
-    private static final VectorSpecies<Byte> BYTES =
-            VectorShape.forBitSize(KEY.vectorBits()).withLanes(byte.class);
-    private static final VectorSpecies<Integer> INTS = BYTES.withLanes(int.class);
-    private static final VectorSpecies<Long> LONGS = BYTES.withLanes(long.class);
+    private static final VectorSpecies<?> IN = VectorShape.forBitSize(KEY.vectorBits()).withLanes(Lanes.of(KEY.segment()));
+    private static final VectorSpecies<Integer> INTS = IN.withLanes(int.class);
+    private static final VectorSpecies<Long> LONGS = IN.withLanes(long.class);
     private static final ByteOrder ORDER = ByteOrder.nativeOrder();
-    private static final int LANES = BYTES.length() / KEY.width();
+    private static final int LANES = IN.vectorByteSize() / KEY.width();
 
     @Override
     public int firstOutside(MemorySegment indices, int start, int end, long extent) {
@@ -40,7 +38,7 @@ final class VectorScan implements Scan {
         LongVector last = LongVector.broadcast(LONGS, extent - 1);
         LongVector signs = LongVector.zero(LONGS);
         for (int k = start; k < end; k += LANES) {
-            LongVector index = LongVector.fromMemorySegment(LONGS, in, (long) k * Long.BYTES, ORDER);
+            LongVector index = IN.fromMemorySegment(in, (long) k * Long.BYTES, ORDER).reinterpretAsLongs();
             signs = signs.or(index.add(extent).or(last.sub(index)));
         }
         return signs.reduceLanes(VectorOperators.OR) >= 0;
@@ -51,7 +49,7 @@ final class VectorScan implements Scan {
         IntVector last = IntVector.broadcast(INTS, extent - 1);
         IntVector signs = IntVector.zero(INTS);
         for (int k = start; k < end; k += LANES) {
-            IntVector index = IntVector.fromMemorySegment(INTS, in, (long) k * Integer.BYTES, ORDER);
+            IntVector index = IN.fromMemorySegment(in, (long) k * Integer.BYTES, ORDER).reinterpretAsInts();
             signs = signs.or(index.add(extent).or(last.sub(index)));
         }
         return signs.reduceLanes(VectorOperators.OR) >= 0;
@@ -63,7 +61,7 @@ final class VectorScan implements Scan {
         int whole = start + ((end - start) & -LANES);
         int clear = 0;
         for (int k = start; k < whole; k += LANES) {
-            clear += ByteVector.fromMemorySegment(BYTES, in, k, ORDER)
+            clear += IN.fromMemorySegment(in, k, ORDER).reinterpretAsBytes()
                     .eq((byte) 0)
                     .trueCount();
         }

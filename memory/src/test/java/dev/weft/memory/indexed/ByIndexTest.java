@@ -129,7 +129,7 @@ class ByIndexTest {
         assertArrayEquals(expected.toDoubleArray(), sums.toDoubleArray());
     }
 
-    /** @param place the table's position for a position of the stream and its index */
+    /** Compares with the plain evaluation, where {@code place} finds the table's position from the stream's and an index. */
     private static void check(
             Trial trial,
             Action action,

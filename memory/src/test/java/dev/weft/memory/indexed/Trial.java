@@ -97,16 +97,19 @@ final class Trial {
             return memories.getFirst()
                     .asSlice(random.nextLong(memories.getFirst().byteSize() - byteSize + 1));
         }
-        byte[] bytes = new byte[(int) byteSize + 80];
+        byte[] bytes = new byte[(int) (byteSize + 80) & -Long.BYTES];
         random.nextBytes(bytes);
         for (int k = 0; k < bytes.length; k++) {
             // No exponent is all ones, in either byte order.
             bytes[k] &= (byte) 0xBF;
         }
-        MemorySegment heap = MemorySegment.ofArray(bytes);
-        MemorySegment memory =
-                chance(0.5) ? heap : Arena.ofAuto().allocate(bytes.length).copyFrom(heap);
-        memories.add(memory.asSlice(random.nextInt(8)));
+        MemorySegment memory = switch (random.nextInt(6)) {
+            case 0 -> MemorySegment.ofArray(new byte[bytes.length]);
+            case 1 -> MemorySegment.ofArray(new float[bytes.length / Float.BYTES]);
+            case 2 -> MemorySegment.ofArray(new long[bytes.length / Long.BYTES]);
+            default -> Arena.ofAuto().allocate(bytes.length);
+        };
+        memories.add(memory.copyFrom(MemorySegment.ofArray(bytes)).asSlice(random.nextInt(8)));
         return memories.getLast();
     }
 
