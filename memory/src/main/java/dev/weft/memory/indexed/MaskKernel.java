@@ -30,7 +30,7 @@ interface MaskKernel {
     static MaskKernel of(Key key) {
         // Compress and expand are emulated, very slowly, on NEON, and on x86 for narrow lanes without VBMI2.
         boolean compresses = key.vectorBits() >= 256 && (key.width() == Integer.BYTES || key.width() == Long.BYTES);
-        return compresses && Lanes.of(key.mask()) == byte.class
+        return compresses && Lanes.of(key.mask()) == byte.class && Linkage.links(VectorMaskKernel.class)
                 ? Templates.instance(MethodHandles.lookup(), MaskKernel.class, VectorMaskKernel.class, key)
                 : Templates.instance(
                         MethodHandles.lookup(), MaskKernel.class, ScalarMaskKernel.class, key.withoutVectors());

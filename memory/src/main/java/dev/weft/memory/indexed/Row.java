@@ -81,7 +81,7 @@ interface Row {
     }
 
     static Row of(Key key) {
-        return key.usesVectors()
+        return key.usesVectors() && Linkage.links(VectorRow.class)
                 ? Templates.instance(MethodHandles.lookup(), Row.class, VectorRow.class, key)
                 : Templates.instance(MethodHandles.lookup(), Row.class, ScalarRow.class, key.withoutVectors());
     }

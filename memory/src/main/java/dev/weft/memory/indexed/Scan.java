@@ -15,7 +15,7 @@ interface Scan {
     }
 
     static Scan of(Key key) {
-        return key.vectorBits() > 0
+        return key.vectorBits() > 0 && Linkage.links(VectorScan.class)
                 ? Templates.instance(MethodHandles.lookup(), Scan.class, VectorScan.class, key)
                 : Templates.instance(MethodHandles.lookup(), Scan.class, ScalarScan.class, key);
     }

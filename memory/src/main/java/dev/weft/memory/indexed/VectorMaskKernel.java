@@ -22,8 +22,8 @@ final class VectorMaskKernel implements MaskKernel {
     private static final VectorSpecies<?> PACKED = SHAPE.withLanes(Lanes.of(KEY.packed()));
 
     @SuppressWarnings("unchecked") // No method that is used depends on the type of a lane.
-    private static final VectorSpecies<Number> ELEMENTS =
-            (VectorSpecies<Number>) (VectorSpecies<?>) (WIDTH == Long.BYTES ? SHAPE.withLanes(long.class) : SHAPE.withLanes(int.class));
+    private static final VectorSpecies<Number> ELEMENTS = (VectorSpecies<Number>)
+            (VectorSpecies<?>) (WIDTH == Long.BYTES ? SHAPE.withLanes(long.class) : SHAPE.withLanes(int.class));
 
     private static final int LANES = ELEMENTS.length();
     private static final VectorSpecies<Byte> FLAGS = LANES > 8 ? ByteVector.SPECIES_128 : ByteVector.SPECIES_64;

@@ -18,7 +18,8 @@ import jdk.incubator.vector.VectorSpecies;
 final class VectorScan implements Scan {
     private static final Key KEY = Templates.key(MethodHandles.lookup(), Key.class);
     private static final Scan SCALAR = Scan.of(new Key(KEY.segment(), KEY.width(), 0));
-    private static final VectorSpecies<?> IN = VectorShape.forBitSize(KEY.vectorBits()).withLanes(Lanes.of(KEY.segment()));
+    private static final VectorSpecies<?> IN =
+            VectorShape.forBitSize(KEY.vectorBits()).withLanes(Lanes.of(KEY.segment()));
     private static final VectorSpecies<Integer> INTS = IN.withLanes(int.class);
     private static final VectorSpecies<Long> LONGS = IN.withLanes(long.class);
     private static final ByteOrder ORDER = ByteOrder.nativeOrder();
@@ -38,7 +39,8 @@ final class VectorScan implements Scan {
         LongVector last = LongVector.broadcast(LONGS, extent - 1);
         LongVector signs = LongVector.zero(LONGS);
         for (int k = start; k < end; k += LANES) {
-            LongVector index = IN.fromMemorySegment(in, (long) k * Long.BYTES, ORDER).reinterpretAsLongs();
+            LongVector index =
+                    IN.fromMemorySegment(in, (long) k * Long.BYTES, ORDER).reinterpretAsLongs();
             signs = signs.or(index.add(extent).or(last.sub(index)));
         }
         return signs.reduceLanes(VectorOperators.OR) >= 0;
@@ -49,7 +51,8 @@ final class VectorScan implements Scan {
         IntVector last = IntVector.broadcast(INTS, extent - 1);
         IntVector signs = IntVector.zero(INTS);
         for (int k = start; k < end; k += LANES) {
-            IntVector index = IN.fromMemorySegment(in, (long) k * Integer.BYTES, ORDER).reinterpretAsInts();
+            IntVector index =
+                    IN.fromMemorySegment(in, (long) k * Integer.BYTES, ORDER).reinterpretAsInts();
             signs = signs.or(index.add(extent).or(last.sub(index)));
         }
         return signs.reduceLanes(VectorOperators.OR) >= 0;
@@ -61,7 +64,8 @@ final class VectorScan implements Scan {
         int whole = start + ((end - start) & -LANES);
         int clear = 0;
         for (int k = start; k < whole; k += LANES) {
-            clear += IN.fromMemorySegment(in, k, ORDER).reinterpretAsBytes()
+            clear += IN.fromMemorySegment(in, k, ORDER)
+                    .reinterpretAsBytes()
                     .eq((byte) 0)
                     .trueCount();
         }
