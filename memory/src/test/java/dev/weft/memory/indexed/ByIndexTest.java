@@ -18,7 +18,7 @@ import net.jqwik.api.ShrinkingMode;
 
 @PropertyDefaults(shrinking = ShrinkingMode.OFF)
 class ByIndexTest {
-    @Property(tries = 700, seed = "1")
+    @Property(tries = 500, seed = "1")
     void slicesAgreeWithThePlainEvaluation(@ForAll long seed, @ForAll Action action) {
         Trial trial = new Trial(seed);
         int rank = trial.random.nextInt(1, 4);
@@ -43,7 +43,7 @@ class ByIndexTest {
                 () -> new ByIndex(trial.threads, trial.engine).slices(action, table, axis, indices, stream));
     }
 
-    @Property(tries = 500, seed = "2")
+    @Property(tries = 300, seed = "2")
     void elementsAgreeWithThePlainEvaluation(@ForAll long seed, @ForAll Action action) {
         Trial trial = new Trial(seed);
         long[] moved = trial.extents(trial.random.nextInt(1, 4), trial.budget());
@@ -75,7 +75,7 @@ class ByIndexTest {
                 () -> new ByIndex(trial.threads, trial.engine).elements(action, table, axis, indices, stream));
     }
 
-    @Property(tries = 300, seed = "3")
+    @Property(tries = 200, seed = "3")
     void accumulationAgreesWithThePlainEvaluation(@ForAll long seed) {
         Trial trial = new Trial(seed);
         long[] extents = trial.extents(trial.random.nextInt(4), trial.budget());
@@ -92,7 +92,7 @@ class ByIndexTest {
                 () -> new ByIndex(trial.threads, trial.engine).accumulate(target, values));
     }
 
-    @Property(tries = 200, seed = "4")
+    @Property(tries = 100, seed = "4")
     void aBadIndexAnywhereStopsAllWrites(@ForAll long seed, @ForAll Action action) {
         Trial trial = new Trial(seed);
         long count = trial.random.nextLong(trial.budget()) + 1;

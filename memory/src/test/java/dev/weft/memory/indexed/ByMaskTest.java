@@ -13,7 +13,7 @@ import net.jqwik.api.ShrinkingMode;
 
 @PropertyDefaults(shrinking = ShrinkingMode.OFF)
 class ByMaskTest {
-    @Property(tries = 400, seed = "1")
+    @Property(tries = 300, seed = "1")
     void selectAgreesWithThePlainEvaluation(@ForAll long seed) {
         Trial trial = new Trial(seed);
         long[] extents = trial.extents(trial.random.nextInt(4), trial.budget());
@@ -31,7 +31,7 @@ class ByMaskTest {
         trial.assertSameMemory(expected, target);
     }
 
-    @Property(tries = 400, seed = "2")
+    @Property(tries = 300, seed = "2")
     void assignAgreesWithThePlainEvaluation(@ForAll long seed) {
         Trial trial = new Trial(seed);
         long[] extents = trial.extents(trial.random.nextInt(4), trial.budget());

@@ -34,6 +34,8 @@ final class Trial {
         }
     }
 
+    private static final List<DType> TYPES = List.of(DType.values());
+
     final SplittableRandom random;
     final Engine engine;
     final Threads threads;
@@ -61,7 +63,7 @@ final class Trial {
     }
 
     DType dtype() {
-        return chance(0.2) ? DType.FLOAT32 : DType.values()[random.nextInt(DType.values().length)];
+        return chance(0.2) ? DType.FLOAT32 : TYPES.get(random.nextInt(TYPES.size()));
     }
 
     /** Mostly small, but now and then past a batch or a block of scratch memory. */
