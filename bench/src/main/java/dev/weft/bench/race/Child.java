@@ -26,6 +26,10 @@ public final class Child implements AutoCloseable {
     private Child(List<String> command, Path folder) throws IOException {
         this.program = command.getFirst();
         this.folder = folder;
+        // For a race that is interrupted. The JVM deletes these in reverse order.
+        folder.toFile().deleteOnExit();
+        Stream.concat(SCRIPTS.stream(), Stream.of("stderr"))
+                .forEach(name -> folder.resolve(name).toFile().deleteOnExit());
         try {
             process = new ProcessBuilder(command)
                     .redirectError(folder.resolve("stderr").toFile())

@@ -54,6 +54,7 @@ public record Heat(
             Map<String, String> notes = new TreeMap<>();
             List<Form> entrants = entrants(offers.join(), crc32, notes);
             entrants.forEach(form -> rivals.add(form.rival()));
+            Turns.settle(weft);
             double[] seconds = Turns.race(rivals);
             Heat heat = new Heat(
                     workload.id(), bytes, seconds[0], seconds[1], new LinkedHashMap<>(), new LinkedHashMap<>(), notes);

@@ -17,6 +17,9 @@ import java.util.stream.IntStream;
 final class Scaling {
     private static final int FACTOR = 10;
 
+    /** Ten times as many channels would be another workload, for another kernel. */
+    private static final int MOST_CHANNELS = 8;
+
     private Scaling() {}
 
     static void run(Session session) {
@@ -47,6 +50,7 @@ final class Scaling {
     /** Stretches the longest axis that stretches the work too. One that a slice crops does not. */
     static Optional<Workload> enlarged(Workload workload) {
         return IntStream.range(0, workload.shape().rank())
+                .filter(axis -> axis == 0 || workload.shape().extent(axis) > MOST_CHANNELS)
                 .boxed()
                 .sorted(Comparator.comparingLong(axis -> -workload.shape().extent(axis)))
                 .flatMap(axis -> stretched(workload, axis).stream())

@@ -25,8 +25,8 @@ public final class Jmh {
 
     /** So many iterations of this length, first to warm up and then to measure. */
     public record Schedule(int warmUps, int measurements, Duration length) {
-        public static final Schedule QUICK = new Schedule(5, 4, Duration.ofMillis(250));
-        public static final Schedule FULL = new Schedule(3, 5, Duration.ofSeconds(1));
+        public static final Schedule QUICK = new Schedule(2, 4, Duration.ofMillis(250));
+        public static final Schedule FULL = new Schedule(2, 5, Duration.ofSeconds(1));
     }
 
     public static ChainedOptionsBuilder options(Class<?> benchmark, Schedule schedule) {

@@ -1,12 +1,13 @@
 package dev.weft.bench.timing;
 
-import java.lang.management.CompilationMXBean;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.DoubleStream;
+import javax.management.JMException;
+import javax.management.ObjectName;
 
 /** Times rivals in turns, so that a change in the machine's speed falls on all alike. */
 public final class Turns {
@@ -15,7 +16,7 @@ public final class Turns {
     /** About what C2 needs to compile a generated kernel. */
     private static final Duration WARM_UP = Duration.ofSeconds(1);
 
-    private static final Duration QUIET = Duration.ofMillis(200);
+    private static final Duration LONGEST_SETTLING = Duration.ofSeconds(5);
     private static final int ROUNDS = 7;
     private static final double MOST_SECONDS = 0.4;
 
@@ -42,17 +43,29 @@ public final class Turns {
         };
     }
 
-    /** Calls the work for a second, and then for as long as the JIT compiler stays busy, within reason. */
+    /** Calls the work for a second, and then {@linkplain #settle until the compiler is done}. */
     public static void warmUp(Rival rival) {
-        CompilationMXBean compiler = ManagementFactory.getCompilationMXBean();
-        long start = System.nanoTime();
-        rival.turn(WARM_UP.minus(QUIET));
-        long compiledMillis;
-        do {
-            compiledMillis = compiler.getTotalCompilationTime();
-            rival.turn(QUIET);
-        } while (compiler.getTotalCompilationTime() - compiledMillis > QUIET.toMillis() / 10
-                && System.nanoTime() - start < 4 * WARM_UP.toNanos());
+        rival.turn(WARM_UP);
+        settle(rival);
+    }
+
+    /** Calls the work until the JIT compiler has had nothing to do after two turns in a row, within reason. */
+    public static void settle(Rival rival) {
+        long deadline = System.nanoTime() + LONGEST_SETTLING.toNanos();
+        for (int quiet = 0; quiet < 2 && System.nanoTime() < deadline; quiet = isCompiling() ? 0 : quiet + 1) {
+            rival.turn(TURN);
+        }
+    }
+
+    /** Asks {@code jcmd Compiler.queue}, since the JVM's counters stand still during one long compilation. */
+    private static boolean isCompiling() {
+        try {
+            ObjectName commands = new ObjectName("com.sun.management:type=DiagnosticCommand");
+            Object queue = ManagementFactory.getPlatformMBeanServer().invoke(commands, "compilerQueue", null, null);
+            return queue.toString().contains("::");
+        } catch (JMException e) {
+            throw new IllegalStateException("this JVM does not show its compiler's queue", e);
+        }
     }
 
     /** The median seconds of one call of each rival. A slow one sits out the later rounds. */

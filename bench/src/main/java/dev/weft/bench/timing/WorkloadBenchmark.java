@@ -74,12 +74,13 @@ public class WorkloadBenchmark {
         for (Engine engine : engines.subList(1, engines.size())) {
             Engine.install(engine);
             try (Arena brief = Arena.ofShared()) {
-                conditions.prepare(parsed, brief);
+                Turns.warmUp(Turns.of(conditions.prepare(parsed, brief).call()));
             }
         }
         Engine.install(engines.getFirst());
         arena = Arena.ofShared();
         call = conditions.prepare(parsed, arena).call();
+        Turns.warmUp(Turns.of(call));
     }
 
     @Setup(Level.Iteration)

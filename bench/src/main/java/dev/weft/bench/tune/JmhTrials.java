@@ -14,7 +14,7 @@ import java.util.concurrent.TimeoutException;
 /** Each trial in a fresh JVM, with one JMH iteration for each turn. The one under way at the deadline is killed. */
 public final class JmhTrials implements Trials {
     private static final Duration TURN = Duration.ofMillis(50);
-    private static final int WARM_UP_ROUNDS = 16;
+    private static final int WARM_UP_ROUNDS = 2;
     private static final int ROUNDS = 9;
 
     private final long deadline;

@@ -27,6 +27,9 @@ public final class Workloads {
         if (Files.isDirectory(file)) {
             throw new IllegalArgumentException(file + ": a folder, not a workload file");
         }
+        if (!Files.isReadable(file)) {
+            throw new IllegalArgumentException(file + (Files.exists(file) ? ": permission denied" : ": no such file"));
+        }
         return read(file.toString(), Files.newInputStream(file));
     }
 

@@ -12,6 +12,7 @@ import dev.weft.memory.DType;
 import dev.weft.views.Shape;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -41,9 +42,12 @@ abstract class JvmPeer implements Peers {
         List<Form> forms = new ArrayList<>();
         try {
             offer(workload, (form, job) -> {
-                job.call().run();
-                forms.add(new Form(name, form, Job.crc32(job.result()), Turns.of(job.call())));
-                Turns.warmUp(forms.getLast().rival());
+                Turns.Rival rival = Turns.of(job.call());
+                double first = rival.turn(Duration.ZERO);
+                forms.add(new Form(name, form, Job.crc32(job.result()), rival));
+                if (first < 1) { // A longer call has been its own warm-up.
+                    Turns.warmUp(rival);
+                }
             });
             return new Offer(forms, Map.of());
         } catch (RuntimeException e) {

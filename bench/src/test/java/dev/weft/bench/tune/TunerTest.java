@@ -1,0 +1,102 @@
+package dev.weft.bench.tune;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.weft.bench.workload.Workload;
+import dev.weft.memory.engine.Engine;
+import dev.weft.memory.engine.Knob;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.Writer;
+import java.time.Duration;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.Test;
+
+class TunerTest {
+    private static final Probe PROBE =
+            Probe.of(Workload.parse("{id: a, knobs: [thread-kib, run-bits], dtype: int8, shape: [9], op: copy}"));
+
+    @Test
+    void everyKnobHasAProbe() throws IOException {
+        assertEquals(
+                EnumSet.allOf(Knob.class),
+                Probe.builtIn().stream()
+                        .flatMap(probe -> probe.knobs().stream())
+                        .collect(Collectors.toSet()));
+    }
+
+    @Test
+    void picksTheFastestAndBuildsOnIt() {
+        Trials trials = model(knobs -> is(knobs, Knob.THREAD_KIB, 1024)
+                ? (is(knobs, Knob.RUN_BITS, 128) ? 1 : 2)
+                : is(knobs, Knob.THREAD_KIB, 64) ? 3 : 4);
+        assertEquals(Map.of(Knob.THREAD_KIB, 1024, Knob.RUN_BITS, 128), tune(trials, Map.of()));
+    }
+
+    @Test
+    void aTieRestoresTheDefaultAndKeepsOtherKnobs() {
+        assertEquals(
+                Map.of(Knob.SELECT_BITS, 128), tune(model(_ -> 1), Map.of(Knob.THREAD_KIB, 64, Knob.SELECT_BITS, 128)));
+    }
+
+    @Test
+    void aWinMustRepeat() {
+        AtomicInteger wins = new AtomicInteger(1);
+        assertEquals(
+                Map.of(),
+                tune(model(knobs -> is(knobs, Knob.THREAD_KIB, 64) && wins.getAndDecrement() > 0 ? 1 : 2), Map.of()));
+    }
+
+    @Test
+    void skipsWidthsThatTheMachineLacks() {
+        Engine before = Engine.current();
+        try {
+            Engine.install(before.withVectorBits(256));
+            assertEquals(Map.of(), tune(model(knobs -> is(knobs, Knob.RUN_BITS, 512) ? 1 : 2), Map.of()));
+        } finally {
+            Engine.install(before);
+        }
+    }
+
+    @Test
+    void keepsWhatItHasWhenTimeRunsOut() {
+        Trials spent = new JmhTrials(Duration.ZERO);
+        assertThrows(TimeoutException.class, () -> spent.seconds(PROBE, List.of(Map.of())));
+        assertEquals(Map.of(Knob.THREAD_KIB, 64), tune(spent, Map.of(Knob.THREAD_KIB, 64)));
+    }
+
+    @Test
+    void aGainMustBeLargeSteadyAndShared() {
+        double[] steady = {1.5, 1.4, 1.6, 1.5, 1.45};
+        assertTrue(Gain.of(List.of(steady)).beyondNoise());
+        assertFalse(Gain.of(List.of(new double[] {1.01, 1.01, 1.01})).beyondNoise());
+        assertFalse(Gain.of(List.of(new double[] {1.5, 0.7, 1.2, 0.8, 1.4})).beyondNoise());
+        assertFalse(
+                Gain.of(List.of(steady, new double[] {0.8, 0.8, 0.8, 0.8, 0.8})).beyondNoise());
+    }
+
+    private static boolean is(Map<Knob, Integer> knobs, Knob knob, int value) {
+        return knobs.getOrDefault(knob, -1) == value;
+    }
+
+    private static Trials model(ToDoubleFunction<Map<Knob, Integer>> cost) {
+        return (_, rivals) -> rivals.stream()
+                .mapToDouble(cost)
+                .mapToObj(seconds -> new double[] {seconds, seconds, seconds})
+                .toArray(double[][]::new);
+    }
+
+    private static Map<Knob, Integer> tune(Trials trials, Map<Knob, Integer> start) {
+        return new Tuner(List.of(PROBE), trials, new PrintWriter(Writer.nullWriter()))
+                .tune(List.of(Knob.THREAD_KIB, Knob.RUN_BITS), start);
+    }
+}
