@@ -36,9 +36,14 @@ class CopyPlanTest {
         CopyPlan plan = CopyPlan.of(offHeap.slice(":20, :30").transpose(), Tensor.allocate(arena, DType.INT32, 30, 20));
         IntStream.range(0, 2000).parallel().forEach(k -> {
             int[] result = new int[600];
-            Tensor crop = (k % 2 == 0 ? heap : offHeap).slice(Slice.range(k % 20, k % 20 + 20), Slice.range(k % 7, k % 7 + 30));
+            Tensor crop = (k % 2 == 0 ? heap : offHeap)
+                    .slice(Slice.range(k % 20, k % 20 + 20), Slice.range(k % 7, k % 7 + 30));
             plan.run(crop.transpose(), Tensor.wrap(result, 30, 20));
-            assertArrayEquals(IntStream.range(0, 600).map(i -> (k % 20 + i % 20) * 50 + k % 7 + i / 20).toArray(), result);
+            assertArrayEquals(
+                    IntStream.range(0, 600)
+                            .map(i -> (k % 20 + i % 20) * 50 + k % 7 + i / 20)
+                            .toArray(),
+                    result);
         });
     }
 
@@ -55,11 +60,17 @@ class CopyPlanTest {
     @Test
     void namesTheCauseOfARefusal() {
         Tensor floats = samples.dense(DType.FLOAT32, 4, 5);
-        assertRefused("copy float32[4, 5] to float32[5, 4]: the shapes differ", () -> floats.copyTo(floats.transpose()));
+        assertRefused(
+                "copy float32[4, 5] to float32[5, 4]: the shapes differ", () -> floats.copyTo(floats.transpose()));
         assertRefused("the element types differ", () -> floats.copyTo(samples.dense(DType.INT32, 4, 5)));
         assertRefused("only real types", () -> floats.castTo(samples.dense(DType.COMPLEX64, 4, 5)));
-        assertRefused("repeats elements", () -> floats.slice(":1").copyTo(floats.slice("0").broadcast(4, 5).slice(":1")));
-        assertRefused("read-only", () -> floats.copyTo(Tensor.wrap(floats.segment().asReadOnly(), DType.FLOAT32, floats.shape())));
+        assertRefused(
+                "repeats elements",
+                () -> floats.slice(":1")
+                        .copyTo(floats.slice("0").broadcast(4, 5).slice(":1")));
+        assertRefused(
+                "read-only",
+                () -> floats.copyTo(Tensor.wrap(floats.segment().asReadOnly(), DType.FLOAT32, floats.shape())));
     }
 
     @Test
@@ -69,7 +80,9 @@ class CopyPlanTest {
         try (Arena brief = Arena.ofConfined()) {
             confined = Tensor.allocate(brief, DType.FLOAT32, 600, 600);
             CompletableFuture.runAsync(
-                            () -> assertThrows(WrongThreadException.class, () -> open.transpose().copyTo(confined)),
+                            () -> assertThrows(
+                                    WrongThreadException.class,
+                                    () -> open.transpose().copyTo(confined)),
                             task -> Thread.ofPlatform().start(task))
                     .join();
         }
@@ -79,11 +92,15 @@ class CopyPlanTest {
 
     @Test
     void explainsItsLoopsAndItsKernel() {
-        Tensor view = samples.dense(DType.UINT8, 1080, 1920, 3).slice("28:1052, 448:1472, ::-1").permute(2, 0, 1);
+        Tensor view = samples.dense(DType.UINT8, 1080, 1920, 3)
+                .slice("28:1052, 448:1472, ::-1")
+                .permute(2, 0, 1);
         Engines.with(Engines.at(128), () -> {
-            String plan = CopyPlan.of(view, Tensor.allocate(arena, DType.UINT8, view.shape())).toString();
+            String plan = CopyPlan.of(view, Tensor.allocate(arena, DType.UINT8, view.shape()))
+                    .toString();
             assertTrue(plan.startsWith("copy uint8[3, 1024, 1024] to uint8[3, 1024, 1024], on 1 thread"), plan);
-            assertTrue(plan.contains("loop 1024 x (3 -> 1)") && plan.contains("vector de-interleave of 3 channels"), plan);
+            assertTrue(
+                    plan.contains("loop 1024 x (3 -> 1)") && plan.contains("vector de-interleave of 3 channels"), plan);
         });
     }
 
@@ -95,7 +112,8 @@ class CopyPlanTest {
             assertExplains("is not built in", source.view(new Samples.Mirrored(source.shape())), target);
             assertExplains("may repeat", source.slice(":3"), target.take(0, 1, 0, 1));
             assertExplains("gaps", source.slice(":, :20"), target.slice(":, ::2"));
-            assertExplains("too far apart", source.slice(":, 0"), target.reshape(-1).slice(":50"));
+            assertExplains(
+                    "too far apart", source.slice(":, 0"), target.reshape(-1).slice(":50"));
         });
         Engines.with(Engines.at(0), () -> assertExplains("vectors are turned off", source.flip(1), target));
     }
@@ -113,7 +131,8 @@ class CopyPlanTest {
     void lastWriteWinsThroughOverlappingStrides() {
         int[] written = new int[4];
         Layout windows = Layout.strided(Shape.of(3, 2), new long[] {1, 1}, 0);
-        Tensor.wrap(new int[] {1, 2, 3, 4, 5, 6}, 3, 2).copyTo(Tensor.wrap(MemorySegment.ofArray(written), DType.INT32, windows));
+        Tensor.wrap(new int[] {1, 2, 3, 4, 5, 6}, 3, 2)
+                .copyTo(Tensor.wrap(MemorySegment.ofArray(written), DType.INT32, windows));
         assertArrayEquals(new int[] {1, 3, 5, 6}, written);
     }
 

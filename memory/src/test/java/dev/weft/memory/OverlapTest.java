@@ -43,7 +43,10 @@ class OverlapTest {
             Tensor first = Tensor.wrap(bytes.segment(), DType.INT32, Shape.of(10, 20));
             Tensor second = Tensor.wrap(bytes.segment().asSlice(apart), DType.INT32, Shape.of(20, 10));
             PlainCopy.check(first.transpose(), second);
-            PlainCopy.check(Tensor.wrap(second.segment().asReadOnly(), DType.INT32, Shape.of(10, 20)).flip(1), first);
+            PlainCopy.check(
+                    Tensor.wrap(second.segment().asReadOnly(), DType.INT32, Shape.of(10, 20))
+                            .flip(1),
+                    first);
         });
     }
 

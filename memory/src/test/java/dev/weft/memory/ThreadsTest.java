@@ -49,18 +49,20 @@ class ThreadsTest {
         Thread caller = Thread.currentThread();
         CountDownLatch helping = new CountDownLatch(1);
         AtomicInteger finished = new AtomicInteger();
-        assertThrows(ArithmeticException.class, () -> Workers.run(Threads.upTo(2, counting), 2, 100, _ -> {
-            if (Thread.currentThread().equals(caller)) {
-                while (helping.getCount() > 0) {
-                    Thread.onSpinWait();
-                }
-                caller.interrupt();
-                throw new ArithmeticException();
-            }
-            helping.countDown();
-            LockSupport.parkNanos(100_000_000);
-            finished.incrementAndGet();
-        }));
+        assertThrows(
+                ArithmeticException.class,
+                () -> Workers.run(Threads.upTo(2, counting), 2, 100, _ -> {
+                    if (Thread.currentThread().equals(caller)) {
+                        while (helping.getCount() > 0) {
+                            Thread.onSpinWait();
+                        }
+                        caller.interrupt();
+                        throw new ArithmeticException();
+                    }
+                    helping.countDown();
+                    LockSupport.parkNanos(100_000_000);
+                    finished.incrementAndGet();
+                }));
         assertTrue(Thread.interrupted());
         assertEquals(1, finished.get());
     }
@@ -72,6 +74,9 @@ class ThreadsTest {
 
     private static String transpose(Arena arena, long side, Threads threads) {
         Samples samples = new Samples(side, arena);
-        return PlainCopy.check(samples.dense(DType.FLOAT64, side, side).transpose(), samples.dense(DType.FLOAT64, side, side), threads);
+        return PlainCopy.check(
+                samples.dense(DType.FLOAT64, side, side).transpose(),
+                samples.dense(DType.FLOAT64, side, side),
+                threads);
     }
 }

@@ -15,8 +15,16 @@ class WithoutVectorApiTest {
     @Test
     void scalarKernelsRunAfterOneWarningThatNamesTheFlag() throws Exception {
         List<String> lines = run();
-        assertEquals(1, lines.stream().filter(line -> line.startsWith("WARNING: Weft")).count(), lines.toString());
-        assertEquals(2, lines.stream().filter(line -> line.contains("--add-modules jdk.incubator.vector")).count(), lines.toString());
+        assertEquals(
+                1,
+                lines.stream().filter(line -> line.startsWith("WARNING: Weft")).count(),
+                lines.toString());
+        assertEquals(
+                2,
+                lines.stream()
+                        .filter(line -> line.contains("--add-modules jdk.incubator.vector"))
+                        .count(),
+                lines.toString());
     }
 
     @Test
@@ -26,9 +34,11 @@ class WithoutVectorApiTest {
     }
 
     private static List<String> run(String... flags) throws Exception {
-        List<String> command = new ArrayList<>(List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString()));
+        List<String> command = new ArrayList<>(
+                List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString()));
         command.addAll(List.of(flags));
-        command.addAll(List.of("-Duser.language=en", "-cp", System.getProperty("java.class.path"), Copies.class.getName()));
+        command.addAll(
+                List.of("-Duser.language=en", "-cp", System.getProperty("java.class.path"), Copies.class.getName()));
         Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
         String output = new String(process.getInputStream().readAllBytes(), UTF_8);
         assertEquals(0, process.waitFor(), output);
@@ -43,7 +53,8 @@ class WithoutVectorApiTest {
                 Samples samples = new Samples(1, arena);
                 Tensor source = samples.dense(DType.FLOAT32, 600, 600);
                 PlainCopy.check(source.flip(1), samples.dense(DType.BFLOAT16, 600, 600));
-                System.out.println(PlainCopy.check(source.transpose(), samples.dense(DType.FLOAT32, 600, 600)).replace('\n', ' '));
+                System.out.println(PlainCopy.check(source.transpose(), samples.dense(DType.FLOAT32, 600, 600))
+                        .replace('\n', ' '));
             }
         }
     }

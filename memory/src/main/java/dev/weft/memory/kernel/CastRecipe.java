@@ -97,7 +97,7 @@ public record CastRecipe(int bits, Format from, Format to, int vectors) implemen
     }
 
     private Value saturate(Program step, Value value) {
-        long values = 1L << Byte.SIZE * to.width();
+        long values = 1L << (Byte.SIZE * to.width());
         long lowest = to.dtype() == INT8 || to.dtype() == INT16 ? -values / 2 : 0;
         return step.cast(
                 step.apply(step.apply(value, "MAX", lowest), "MIN", lowest + values - 1), Lane.integer(to.width()));

@@ -46,7 +46,7 @@ final class HalfFloats {
     /** Adds what makes dropping the low bits round to nearest, and a tie to even. */
     private static Value roundedAt(Program step, Value bits, int dropped) {
         Value odd = step.apply(step.apply(bits, "LSHR", dropped), "AND", 1);
-        return step.apply(step.apply(bits, "ADD", (1 << dropped - 1) - 1), "ADD", odd);
+        return step.apply(step.apply(bits, "ADD", (1 << dropped) / 2 - 1), "ADD", odd);
     }
 
     private static Value withOneHalf(Program step, Value bits, String operator) {

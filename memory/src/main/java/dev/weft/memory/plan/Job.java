@@ -29,7 +29,7 @@ public record Job(IndexMap source, IndexMap target, Format from, Format to, Side
     @Override
     public int hashCode() {
         return 31 * (31 * source.hashCode() + target.hashCode())
-                + 17 * from.dtype().ordinal()
-                + to.dtype().ordinal();
+                + 17 * from.dtype().hashCode()
+                + to.dtype().hashCode();
     }
 }

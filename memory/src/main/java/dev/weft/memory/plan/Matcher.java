@@ -84,13 +84,15 @@ record Matcher(Engine engine, Move move) {
         int bits = fitting(engine.bits(width < 4 ? Knob.NARROW_TRANSPOSE_BITS : Knob.TRANSPOSE_BITS), side * width);
         int lines = bits / Byte.SIZE / width;
         // Four channels or fewer are better served by a shuffle at the full width.
-        if (side <= 4 && new ShuffleMatcher(engine, move).find() instanceof Match shuffle) {
+        Match shuffle = side <= 4 ? new ShuffleMatcher(engine, move).find() : null;
+        if (shuffle != null) {
             return shuffle;
         }
         if (bits < (width == 1 ? Long.SIZE : NARROWEST)) {
             return null;
         }
-        TransposeRecipe.Form form = TransposeRecipe.Form.values()[engine.get(Knob.TRANSPOSE_FORM)];
+        TransposeRecipe.Form form =
+                engine.get(Knob.TRANSPOSE_FORM) == 0 ? TransposeRecipe.Form.SKEW : TransposeRecipe.Form.SELECT;
         int blocks = Math.clamp(Math.min(grid.rows().extent(), engine.get(Knob.TRANSPOSE_ROWS)) / lines, 1, 512 / bits);
         return new Match(
                 new TransposeRecipe(bits, width, form, blocks),

@@ -65,7 +65,14 @@ record ShuffleMatcher(Engine engine, Move move) {
             cell.add(shifted(places(depth, grain), 0, channels.source().at(line)));
         }
         ShuffleRecipe recipe = worthwhile(cell, grain, columns);
-        return recipe == null ? null : Match.along(recipe, others, columns, planes.source().step(), channels.target().step());
+        return recipe == null
+                ? null
+                : Match.along(
+                        recipe,
+                        others,
+                        columns,
+                        planes.source().step(),
+                        channels.target().step());
     }
 
     /** Removes and returns a short loop that reads between the columns, so that one load serves all of its turns. */
@@ -101,7 +108,8 @@ record ShuffleMatcher(Engine engine, Move move) {
             boolean near = reach(loop) < LONGEST_STEP;
             List<Place> repeated = new ArrayList<>();
             for (int turn = 0; turn < loop.extent(); turn++) {
-                repeated.addAll(shifted(places, near ? 0 : turn, near ? loop.source().at(turn) : 0));
+                repeated.addAll(
+                        shifted(places, near ? 0 : turn, near ? loop.source().at(turn) : 0));
             }
             places = repeated;
         }
@@ -115,8 +123,10 @@ record ShuffleMatcher(Engine engine, Move move) {
         for (int bits = engine.bits(grain < 4 ? Knob.NARROW_SHUFFLE_BITS : Knob.SHUFFLE_BITS); bits >= 128; bits /= 2) {
             int count = columnsPerStep(bits / Byte.SIZE, columns, columnBytes);
             if (count <= columns.extent() && count * columnBytes * Byte.SIZE / bits <= 2 * MOST_LINES) {
-                ShuffleRecipe recipe = new ShuffleRecipe(bits, grain, cell, (int) columns.source().step(), count);
-                if (Specialisation.of(recipe, move.sides()).cost() <= Math.min(HIGHEST_COST, SCALAR_COST * scalarMoves * count)) {
+                ShuffleRecipe recipe = new ShuffleRecipe(
+                        bits, grain, cell, (int) columns.source().step(), count);
+                if (Specialisation.of(recipe, move.sides()).cost()
+                        <= Math.min(HIGHEST_COST, SCALAR_COST * scalarMoves * count)) {
                     return recipe;
                 }
             }
@@ -126,7 +136,8 @@ record ShuffleMatcher(Engine engine, Move move) {
 
     /** The fewest columns that write whole vectors and span one in the source, and more while that is very little. */
     private int columnsPerStep(int vectorBytes, Loop columns, long columnBytes) {
-        int count = (int) (vectorBytes / Arithmetic.gcd(vectorBytes, columns.target().step()));
+        int count = (int)
+                (vectorBytes / Arithmetic.gcd(vectorBytes, columns.target().step()));
         while ((count - 1) * Math.abs(columns.source().step()) + move.width() < vectorBytes) {
             count *= 2;
         }

@@ -82,7 +82,7 @@ sealed interface Task {
         public void explain(Outline out) {
             if (Vectors.isBroken()) {
                 scalar.explain(out.add("no vectors, because " + Vectors.obstacle()));
-            } else if (heat >= Specialisation.HOT_BYTES || kernel.isWorthRunning(0)) {
+            } else if (heat >= Specialisation.HOT_BYTES) {
                 vector.explain(out);
             } else {
                 vector.explain(out.add("once 1 MiB has needed this kernel, and element by element until then"));

@@ -13,7 +13,7 @@ import java.util.List;
 
 /** Decides how large the tiles of one move are, and how each of them runs. */
 final class TilePlanner {
-    private static final int CACHE_LINE = 64;
+
     /** An innermost loop of fewer turns costs a scalar kernel more than its elements do. */
     private static final int SHORT_LOOP = 8;
 
@@ -42,11 +42,11 @@ final class TilePlanner {
                 return new Task.Staged(direct(staging.gather()), direct(staging.scatter()));
             }
         }
-        if (!tile.converts()
-                && Crossing.of(tile) != null
+        Crossing crossing = tile.converts() ? null : Crossing.of(tile);
+        if (crossing != null
                 && jobBytes >= 1024L * engine.get(Knob.STAGE_KIB)
                 && tile.inner(0).extent() >= 16
-                && Crossing.of(tile).grid().columns().extent() >= 16) {
+                && crossing.grid().columns().extent() >= 16) {
             Staging staging = Staging.of(tile, tile.from());
             return new Task.Staged(direct(staging.gather()), direct(staging.scatter()));
         }
