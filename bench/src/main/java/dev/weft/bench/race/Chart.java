@@ -46,7 +46,7 @@ public final class Chart {
                         + " font-family='Helvetica, Arial, sans-serif' font-size='12' fill='#1f2328'>",
                 WIDTH, bottom + 16);
         chart.add("<rect width='100%%' height='100%%' rx='6' fill='#fff'/>");
-        chart.text(16, 28, "font-size='15' font-weight='bold'", Standings.headline(heats));
+        chart.text(16, 28, "font-size='14' font-weight='bold'", Standings.headline(heats));
         chart.text(16, 48, "fill='" + GREY + "'", setting);
         chart.legend();
         for (int k = 0; k < heats.size(); k += 2) {

@@ -10,6 +10,7 @@ import dev.weft.views.Shape;
 import dev.weft.views.Slice;
 import java.lang.foreign.Arena;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.BenchmarkMode;
@@ -47,9 +48,9 @@ public class SmallWork {
         for (RunResult run : Jmh.run(options)) {
             String id = run.getPrimaryResult().getLabel();
             double seconds = run.getPrimaryResult().getStatistics().getPercentile(50);
-            double bytes = run.getAggregatedResult()
+            double bytes = Objects.requireNonNull(run.getAggregatedResult()
                     .getSecondaryResults()
-                    .get("gc.alloc.rate.norm")
+                    .get("gc.alloc.rate.norm"))
                     .getScore();
             session.result(id, seconds).addProperty("allocated_bytes", Math.round(bytes));
             table.row(id, Table.time(seconds), Table.decimal(bytes, 0));
