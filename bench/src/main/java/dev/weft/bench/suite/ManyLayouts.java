@@ -22,7 +22,7 @@ final class ManyLayouts {
     /** One layout in so many is large and is copied often, so that it earns a kernel of its own. */
     private static final int HOT_EVERY = 20;
 
-    private static final int HOT_CALLS = 50;
+    private static final long HOT_BYTES = 2 << 20;
 
     private ManyLayouts() {}
 
@@ -36,7 +36,9 @@ final class ManyLayouts {
         for (int k = 0; k < lines.size(); k++) {
             try (Arena arena = session.conditions().threads() == 1 ? Arena.ofConfined() : Arena.ofShared()) {
                 Job job = session.conditions().prepare(Workload.parse(lines.get(k)), arena);
-                for (int call = 0; k % HOT_EVERY == 0 && call < HOT_CALLS; call++) {
+                for (long moved = 0;
+                        k % HOT_EVERY == 0 && moved < HOT_BYTES;
+                        moved += job.result().byteSize()) {
                     job.call().run();
                 }
             }
@@ -75,7 +77,7 @@ final class ManyLayouts {
         Set<String> layouts = new HashSet<>();
         List<String> lines = new ArrayList<>();
         while (lines.size() < count) {
-            String layout = layout(random, lines.size() % HOT_EVERY == 0 ? 1 << 17 : 1 << 10);
+            String layout = layout(random, lines.size() % HOT_EVERY == 0 ? 1 << 15 : 1 << 10);
             if (layouts.add(layout)) {
                 String dtype = TYPES.get(random.nextInt(TYPES.size()));
                 String to = random.nextInt(4) == 0 ? "float32" : dtype;
@@ -88,11 +90,11 @@ final class ManyLayouts {
 
     /** Short inner axes, steps and orders vary, since those are what a kernel is specialised to. */
     private static String layout(RandomGenerator random, int size) {
-        int middle = random.nextInt(2, 40);
-        int inner = random.nextInt(2, 24);
+        int middle = random.nextInt(2, random.nextBoolean() ? 6 : 40);
+        int inner = random.nextInt(2, random.nextBoolean() ? 8 : 24);
         List<Integer> shape = List.of(size / (middle * inner) + random.nextInt(1, 4), middle, inner);
         List<Integer> axes = new ArrayList<>(List.of(0, 1, 2));
-        Collections.shuffle(axes, random);
+        Collections.shuffle(axes.subList(random.nextInt(2), 3), random);
         String slice = ":, %s:, ::%s"
                 .formatted(random.nextInt(2), List.of(1, 1, 1, -1, 2, 3, -2).get(random.nextInt(7)));
         String last = switch (random.nextInt(4)) {

@@ -48,9 +48,8 @@ public class SmallWork {
         for (RunResult run : Jmh.run(options)) {
             String id = run.getPrimaryResult().getLabel();
             double seconds = run.getPrimaryResult().getStatistics().getPercentile(50);
-            double bytes = Objects.requireNonNull(run.getAggregatedResult()
-                    .getSecondaryResults()
-                    .get("gc.alloc.rate.norm"))
+            double bytes = Objects.requireNonNull(
+                            run.getAggregatedResult().getSecondaryResults().get("gc.alloc.rate.norm"))
                     .getScore();
             session.result(id, seconds).addProperty("allocated_bytes", Math.round(bytes));
             table.row(id, Table.time(seconds), Table.decimal(bytes, 0));

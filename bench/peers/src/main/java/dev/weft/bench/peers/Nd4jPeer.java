@@ -92,8 +92,11 @@ final class Nd4jPeer extends JvmPeer {
                 long[] extents = argument(step, 1, long[].class);
                 yield array -> array.reshape('c', extents);
             }
-            case "flip" -> into("reverse", shape, dtype, argument(step, 1, long[].class));
-            case "roll" -> into("roll", shape, dtype, argument(step, 2, long.class), argument(step, 1, long.class));
+            case "flip" -> {
+                long[] axes = argument(step, 1, long[].class);
+                INDArray reversed = empty(dtype, shape);
+                yield array -> exec("reverse", reversed, axes, array);
+            }
             case "slice" -> {
                 List<Range> ranges = Range.of(argument(step, 1, String.class), shape);
                 if (ranges.stream().anyMatch(Range::backward)) {
@@ -109,11 +112,6 @@ final class Nd4jPeer extends JvmPeer {
         return range.single()
                 ? NDArrayIndex.point(range.low())
                 : NDArrayIndex.interval(range.low(), range.stride(), range.high() + 1);
-    }
-
-    private UnaryOperator<INDArray> into(String name, Shape shape, DType dtype, long... arguments) {
-        INDArray output = empty(dtype, shape);
-        return array -> exec(name, output, arguments, array);
     }
 
     private static INDArray exec(String name, INDArray output, long[] arguments, INDArray... inputs) {
