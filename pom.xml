@@ -20,6 +20,7 @@
   <modules>
     <module>views</module>
     <module>memory</module>
+    <module>native-stubs</module>
     <module>bench</module>
     <module>tools/cli</module>
   </modules>
@@ -28,7 +29,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>25</maven.compiler.release>
     <jmh.version>1.37</jmh.version>
-    <test.flags>--add-modules jdk.incubator.vector --enable-native-access=ALL-UNNAMED</test.flags>
+    <test.flags>--add-modules jdk.incubator.vector --enable-native-access=ALL-UNNAMED -Dweft.profile=</test.flags>
   </properties>
 
   <dependencies>

@@ -7,5 +7,5 @@ module dev.weft.views {
 
     exports dev.weft.views;
     exports dev.weft.views.index to
-            dev.weft.memory;
+            dev.weft.memory, dev.weft.stubs;
 }

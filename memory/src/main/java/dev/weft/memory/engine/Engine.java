@@ -11,26 +11,28 @@ public final class Engine {
     /** Two huge pages. Below it, rounding up would waste too much. */
     private static final long HUGE_BYTES = 4 << 20;
 
-    private static volatile @Nullable Engine current;
+    private static final long EAGER_BYTES = 2 << 20;
+
+private static volatile @Nullable Engine current;
 
     private final int vectorBits;
     private final Map<Knob, Integer> settings;
     private final boolean usesStubs;
-    private final boolean eager;
+    private final long eagerBytes;
 
     /**
      * @param vectorBits the widest vector, or 0 without the Vector API
      * @param settings the knobs that differ from their defaults
      */
     public Engine(int vectorBits, Map<Knob, Integer> settings) {
-        this(vectorBits, settings, true, false);
+        this(vectorBits, settings, true, Boolean.getBoolean("weft.eager") ? EAGER_BYTES : Long.MAX_VALUE);
     }
 
-    private Engine(int vectorBits, Map<Knob, Integer> settings, boolean usesStubs, boolean eager) {
+    private Engine(int vectorBits, Map<Knob, Integer> settings, boolean usesStubs, long eagerBytes) {
         this.vectorBits = vectorBits;
         this.settings = settings;
         this.usesStubs = usesStubs;
-        this.eager = eager;
+        this.eagerBytes = eagerBytes;
     }
 
     /** The engine of every operation that starts now. At first it is this machine's, with the user's profile. */
@@ -61,21 +63,20 @@ public final class Engine {
     }
 
     public Engine withVectorBits(int bits) {
-        return new Engine(bits, settings, usesStubs, eager);
+        return new Engine(bits, settings, usesStubs, eagerBytes);
     }
 
     public Engine withoutStubs() {
-        return new Engine(vectorBits, settings, false, eager);
+        return new Engine(vectorBits, settings, false, eagerBytes);
     }
 
     /** An engine that takes its fastest kernels for the smallest job too, so that quick tests reach them. */
     public Engine eager() {
-        return new Engine(vectorBits, settings, usesStubs, true);
+        return new Engine(vectorBits, settings, usesStubs, 0);
     }
 
-    public boolean isEager() {
-        return eager;
-    }
+    /** Whether a job that reads and writes so many bytes starts on vector kernels that are not compiled yet. */
+public boolean isEagerFor(long footprint) { return footprint >= eagerBytes; }
 
     public int vectorBits() {
         return vectorBits;

@@ -23,12 +23,20 @@ public enum Knob {
     TRANSPOSE_FORM(0, 1, 0, 1),
     /** The most source lines in one step of a transpose. */
     TRANSPOSE_ROWS(16, 16, 8, 16, 32),
+    /** The job, in bytes read and written, from which a transpose goes to the native stubs. */
+    NATIVE_TRANSPOSE_KIB(32, 32, 32, 2048, 1 << 30),
+    /** The job from which a transpose goes through a scratch tile. */
+    STAGE_KIB(2048, 2048, 128, 2048, 16384, 1 << 30),
+    /** The job from which the native stubs write past the caches. */
+    STREAM_KIB(24576, 24576, 128, 8192, 16384, 24576, 65536, 1 << 30),
     /** The size of a tile. */
     TILE_KIB(128, 128, 16, 32, 64, 128),
+    /** The size of a tile that is staged for a transpose. */
+    TRANSPOSE_TILE_KIB(256, 256, 64, 128, 256, 384),
+    /** The size of any other tile that is staged for streaming. */
+    STREAM_TILE_KIB(16, 16, 8, 16, 32, 128),
     /** How far a tile runs along the source. */
-    TILE_RUN_BYTES(1024, 1024, 128, 256, 512, 1024, 2048),
-    /** The job from which a transpose in Java goes through a scratch tile. */
-    STAGE_KIB(1024, 1024, 64, 1024, 16384, 1 << 30),
+    TILE_RUN_BYTES(1024, 1024, 256, 512, 1024),
     /** The vector width of the kernel that selects by a mask. */
     SELECT_BITS(256, 512, 128, 256, 512),
     /** The least work that is worth a thread. */

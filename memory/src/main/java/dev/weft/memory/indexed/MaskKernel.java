@@ -2,6 +2,7 @@ package dev.weft.memory.indexed;
 
 import dev.weft.memory.engine.Engine;
 import dev.weft.memory.engine.Knob;
+import dev.weft.memory.kernel.Lanes;
 import dev.weft.memory.kernel.Templates;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandles;

@@ -1,5 +1,6 @@
 package dev.weft.memory.indexed;
 
+import dev.weft.memory.kernel.Lanes;
 import dev.weft.memory.kernel.Templates;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandles;

@@ -59,7 +59,7 @@ final class Assembler {
     }
 
     static Kernel assemble(Recipe recipe, Sides sides) {
-        Program program = new Program(recipe);
+        Program program = new Program(recipe, sides);
         List<Object> classData = new ArrayList<>();
         String name = recipe.getClass().getName().replace("Recipe", "Kernel");
         byte[] bytes = ClassFile.of()

@@ -19,7 +19,9 @@ import java.lang.constant.MethodTypeDesc;
 import java.nio.ByteOrder;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.lang.foreign.MemorySegment;
 import java.util.function.IntPredicate;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
@@ -40,7 +42,10 @@ public final class Program {
 
     private final Map<Instruction, Value> instructions = new LinkedHashMap<>();
 
-    Program(Recipe recipe) {
+    private final Sides sides;
+
+Program(Recipe recipe, Sides sides) {
+this.sides = sides;
         recipe.write(this);
     }
 
@@ -53,14 +58,17 @@ public final class Program {
     int cost() {
         int cost = 0;
         for (Instruction instruction : instructions.keySet()) {
-            cost += instruction.isInvariant() ? 0 : instruction.name().endsWith("MemorySegment") ? 3 : 1;
+            boolean free = instruction.isInvariant() || instruction.name().startsWith("reinterpret");
+cost += free ? 0 : instruction.name().endsWith("MemorySegment") ? 3 : 1;
         }
         return cost;
     }
 
     Value load(Species species, int line, long offset) {
-        MethodTypeDesc type = MethodTypeDesc.of(species.vectorClass(), SPECIES, SEGMENT, CD_long, ORDER);
-        return create(species, "fromMemorySegment", type, new Address(false, line, offset), NATIVE_ORDER);
+        Species stored = Species.of(storedLane(sides.source(), species), species.bits());
+MethodTypeDesc type = MethodTypeDesc.of(stored.vectorClass(), SPECIES, SEGMENT, CD_long, ORDER);
+Value loaded = create(stored, "fromMemorySegment", type, new Address(false, line, offset), NATIVE_ORDER);
+return reinterpret(loaded, species.lane());
     }
 
     /** The step's first source element, in every lane. */
@@ -77,8 +85,13 @@ public final class Program {
 
     void store(Value vector, int line, long offset) {
         MethodTypeDesc type = MethodTypeDesc.of(CD_void, SEGMENT, CD_long, ORDER);
-        call(vector.species(), "intoMemorySegment", type, vector, new Address(true, line, offset), NATIVE_ORDER);
-    }
+        Value stored = reinterpret(vector, storedLane(sides.target(), vector.species()));
+call(stored.species(), "intoMemorySegment", type, stored, new Address(true, line, offset), NATIVE_ORDER); }
+
+/** An array is accessed in {@linkplain Lanes its own lanes}, and native memory in any. */
+private static Lane storedLane(Class<? extends MemorySegment> segment, Species wanted) {
+ return Sides.isNative(segment) ? wanted.lane() : Lane.valueOf(Lanes.of(segment).getName().toUpperCase(Locale.ROOT));
+}
 
     /** An integer in every lane. */
     Value constant(Species species, long value) {
@@ -153,9 +166,9 @@ public final class Program {
         return vector.species().lane() == to ? vector : convert(vector, "ZERO_EXTEND_", to);
     }
 
-    /** The same bits, in lanes of another type of the same size. */
-    Value reinterpret(Value vector, Lane to) {
-        Species species = vector.species().with(to);
+    /** The same bits, in lanes of another type. */
+Value reinterpret(Value vector, Lane to) {
+Species species = Species.of(to, vector.species().bits());
         String name = "reinterpretAs" + to.title + "s";
         return vector.species().lane() == to
                 ? vector

@@ -27,7 +27,7 @@ public record Sides(Class<? extends MemorySegment> source, Class<? extends Memor
 
     /** Whether either side is a Java array. */
     public boolean onHeap() {
-        return !NATIVE.isAssignableFrom(source) || !NATIVE.isAssignableFrom(target);
+        return !isNative(source) || !isNative(target);
     }
 
     /** Whether either side is a mapped file, and so may wait for a disk. */
@@ -36,6 +36,7 @@ public record Sides(Class<? extends MemorySegment> source, Class<? extends Memor
     }
 
     private static boolean isMapped(Class<?> side) {
-        return side != NATIVE && NATIVE.isAssignableFrom(side);
-    }
+        return side != NATIVE && isNative(side); }
+
+static boolean isNative(Class<?> side) { return NATIVE.isAssignableFrom(side); }
 }

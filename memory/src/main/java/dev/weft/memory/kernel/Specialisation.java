@@ -1,16 +1,31 @@
 package dev.weft.memory.kernel;
 
 import dev.weft.memory.engine.BoundedCache;
+import dev.weft.views.index.Loop;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The vector kernel of one recipe, shared by every plan that needs it. A new class starts in the interpreter, where
- * vector code is far slower than scalar, so callers run it only once enough bytes have asked for it.
+ * The vector kernel of one recipe, shared by every plan that needs it.
+ *
+ * <p>Until the JIT has compiled it, vector code is a hundred times slower than scalar code. So a kernel is built only
+ * once enough bytes have asked for it, and then rehearses on the side until it proves quick. The counters are racy: a
+ * lost update only delays that.
  */
 public final class Specialisation implements Kernel {
-    /** The bytes that make a kernel worth its warm-up. */
-    public static final long HOT_BYTES = 1 << 20;
+    /** Scalar code moves this much in about the time that it takes to build a kernel. */
+    private static final long HOT_BYTES = 8 << 20;
+
+    /** The JIT compiles after 600 calls and 15,000 turns, and tunes the loops to the lengths that it has seen. */
+    private static final int REHEARSED_ROWS = 2;
+
+    private static final int REHEARSED_COLUMNS = 12;
+
+    /** A kernel that is slow after this long will probably stay so, and is only glanced at from then on. */
+    private static final long MOST_NANOS = 3_000_000_000L;
+
+    /** Between the time of compiled code and that of boxed vectors, for each unit of {@link #cost}. */
+    private static final long QUICK_NANOS = 3;
 
     private record Key(Recipe recipe, Sides sides) {}
 
@@ -18,9 +33,9 @@ public final class Specialisation implements Kernel {
 
     private final Key key;
     private volatile @Nullable Kernel kernel;
-    /** Racy, as is the cost: a lost update only delays the kernel. */
+    private boolean quick;
     private long heat;
-
+    private long rehearsedNanos;
     private int cost;
 
     private Specialisation(Key key) {
@@ -36,17 +51,42 @@ public final class Specialisation implements Kernel {
     /** A rough count of the machine instructions in a step. */
     public int cost() {
         if (cost == 0) {
-            cost = new Program(key.recipe()).cost();
+            cost = new Program(key.recipe(), key.sides()).cost();
         }
         return cost;
     }
 
-    /** Counts work that could use this kernel, and tells whether there has been enough of it. */
-    public boolean isWorthRunning(long byteSize) {
+    /** Whether the JIT has compiled the kernel. */
+    public boolean isQuick() {
+        return quick;
+    }
+
+    /**
+     * Counts work that had to do without the kernel, and rehearses it if that is due. The arguments are those of a real
+     * call, whose first step is then done again and again.
+     */
+    public void rehearse(long byteSize, MemorySegment source, long from, MemorySegment target, long to, Grid grid) {
+        heat += byteSize;
         if (heat < HOT_BYTES) {
-            heat += Math.min(byteSize, HOT_BYTES);
+            return;
         }
-        return heat >= HOT_BYTES;
+        Recipe recipe = key.recipe();
+        Loop rows = Loop.of((long) REHEARSED_ROWS * recipe.rows(), 0, 0);
+        Loop columns = Loop.of((long) REHEARSED_COLUMNS * recipe.columns(), 0, 0);
+        Grid inPlace = new Grid(rows, columns, grid.sourceLine(), grid.targetLine());
+        long quickNanos = QUICK_NANOS * REHEARSED_ROWS * REHEARSED_COLUMNS * (cost() + 4);
+        Kernel ready = assembled();
+        while (heat >= HOT_BYTES && !quick) {
+            long start = System.nanoTime();
+            ready.run(source, from, target, to, inPlace);
+            long spent = System.nanoTime() - start;
+            if (spent < quickNanos) {
+quick = true;
+}
+            rehearsedNanos += spent;
+            // It gets about as much time as the scalar code takes, at a nanosecond a byte.
+            heat = rehearsedNanos < MOST_NANOS ? Math.max(heat - spent, 0) : 0;
+        }
     }
 
     @Override

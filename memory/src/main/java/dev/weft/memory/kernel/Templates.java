@@ -1,10 +1,9 @@
 package dev.weft.memory.kernel;
 
 import dev.weft.memory.engine.BoundedCache;
-import java.io.IOException;
-import java.io.InputStream;
 import java.lang.constant.ConstantDescs;
 import java.lang.invoke.MethodHandles;
+import java.lang.reflect.Constructor;
 import java.util.Objects;
 
 /**
@@ -15,6 +14,13 @@ public final class Templates {
     private record Copy(Class<?> template, Record key) {}
 
     private static final BoundedCache<Copy, Object> COPIES = new BoundedCache<>(512);
+
+    private static final ClassValue<byte[]> BYTES = new ClassValue<>() {
+        @Override
+        protected byte[] computeValue(Class<?> template) {
+            return Splicer.withHelpers(template);
+        }
+    };
 
     private Templates() {}
 
@@ -27,7 +33,7 @@ public final class Templates {
     public static <T> T instance(MethodHandles.Lookup lookup, Class<T> type, Class<? extends T> template, Record key) {
         Copy copy = new Copy(template, key);
         Object known = COPIES.get(copy);
-        return type.cast(known != null ? known : COPIES.keep(copy, define(lookup, bytesOf(template), key)));
+        return type.cast(known != null ? known : COPIES.keep(copy, define(lookup, BYTES.get(template), key)));
     }
 
     /** The key of the copy whose own lookup this is. */
@@ -42,21 +48,11 @@ public final class Templates {
     /** Defines a hidden class, and makes its one instance. */
     static Object define(MethodHandles.Lookup lookup, byte[] bytes, Object classData) {
         try {
-            Class<?> hidden = lookup.defineHiddenClassWithClassData(bytes, classData, true)
-                    .lookupClass();
-            var constructor = hidden.getDeclaredConstructor();
+            Constructor<?> constructor = lookup.defineHiddenClassWithClassData(bytes, classData, true).lookupClass().getDeclaredConstructor();
             constructor.setAccessible(true);
             return constructor.newInstance();
         } catch (ReflectiveOperationException e) {
             throw new IllegalStateException("cannot define the kernel for " + classData, e);
-        }
-    }
-
-    private static byte[] bytesOf(Class<?> template) {
-        try (InputStream in = template.getResourceAsStream(template.getSimpleName() + ".class")) {
-            return Objects.requireNonNull(in).readAllBytes();
-        } catch (IOException e) {
-            throw new IllegalStateException("cannot read " + template, e);
         }
     }
 }

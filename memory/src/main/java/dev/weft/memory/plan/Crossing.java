@@ -11,7 +11,15 @@ import org.jspecify.annotations.Nullable;
  * grid starts {@code skipFrom} and {@code skipTo} bytes further on, so that its columns run forward.
  */
 record Crossing(List<Loop> outer, Grid grid, long skipFrom, long skipTo) {
-    static @Nullable Crossing of(Move move) {
+    /** With a side this short, a shuffle at the full vector width does better than a transpose. */
+static final int MOST_CHANNELS = 4;
+
+/** The shorter of the two extents. */
+long side() {
+ return Math.min(grid.rows().extent(), grid.columns().extent());
+}
+
+static @Nullable Crossing of(Move move) {
         Loop rows = move.inner(0);
         if (!move.writesRuns() || move.hasRuns() || !rows.isEven()) {
             return null;

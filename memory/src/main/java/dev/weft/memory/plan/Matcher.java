@@ -79,12 +79,11 @@ record Matcher(Engine engine, Move move) {
         }
         int width = move.width();
         Grid grid = crossing.grid();
-        long side = Math.min(
-                LARGEST_BLOCK, Math.min(grid.rows().extent(), grid.columns().extent()));
+        long side = Math.min(LARGEST_BLOCK, crossing.side());
         int bits = fitting(engine.bits(width < 4 ? Knob.NARROW_TRANSPOSE_BITS : Knob.TRANSPOSE_BITS), side * width);
         int lines = bits / Byte.SIZE / width;
-        // Four channels or fewer are better served by a shuffle at the full width.
-        Match shuffle = side <= 4 ? new ShuffleMatcher(engine, move).find() : null;
+        
+        Match shuffle = side <= Crossing.MOST_CHANNELS ? new ShuffleMatcher(engine, move).find() : null;
         if (shuffle != null) {
             return shuffle;
         }

@@ -62,28 +62,37 @@ record Move(Box box, Format from, Format to, Sides sides) {
                 target += loop.target().at(loop.extent() - 1);
                 forward = loop.reversed();
             }
-            int place = loops.size();
-            while (place > 0 && targetPitch(loops.get(place - 1)) < targetPitch(forward)) {
-                place--;
-            }
-            if (loop.extent() > 1) {
-                loops.add(place, forward);
-            }
+            loops.add(forward);
         }
-        return new Box(source, target, loops, null);
+        return new Box(source, target, sorted(loops, true), null);
     }
 
-    static long sourcePitch(Loop loop) {
-        return pitch(loop.source(), loop.extent());
+    /** A new list of the loops, with the smallest steps through the source innermost. */
+static List<Loop> inSourceOrder(List<Loop> loops) {
+    return sorted(loops, false);
+}
+
+/** By insertion: there are few, and a cold JVM takes milliseconds to link a comparator. */
+private static List<Loop> sorted(List<Loop> loops, boolean byTarget) {
+    List<Loop> sorted = new ArrayList<>();
+    for (Loop loop : loops) {
+        int place = sorted.size();
+        while (place > 0 && pitch(sorted.get(place - 1), byTarget) < pitch(loop, byTarget)) {
+            place--;
+        }
+        sorted.add(place, loop);
+    }
+    return sorted;
+}
+
+static long sourcePitch(Loop loop) {
+        return pitch(loop, false);
     }
 
-    static long targetPitch(Loop loop) {
-        return pitch(loop.target(), loop.extent());
-    }
-
-    /** The mean distance between the places that a loop visits. */
-    private static long pitch(Stride stride, long extent) {
-        return (stride.highest(extent) - stride.lowest(extent)) / Math.max(extent - 1, 1);
+    /** The mean distance between the places that a loop visits on one side. */
+    private static long pitch(Loop loop, boolean inTarget) {
+        Stride stride = inTarget ? loop.target() : loop.source();
+        return (stride.highest(loop.extent()) - stride.lowest(loop.extent())) / Math.max(loop.extent() - 1, 1);
     }
 
     Move with(Box changed) {
@@ -131,5 +140,20 @@ record Move(Box box, Format from, Format to, Sides sides) {
     /** The adjacent source bytes that stay adjacent. */
     long runBytes() {
         return hasRuns() ? inner(0).extent() * width() : width();
+    }
+
+    /** How many of the innermost loops write one run of the target together. */
+    int adjacentLoops() {
+        int count = 0;
+        for (long bytes = to.width(); inner(count).target().step() == bytes; count++) {
+            bytes *= inner(count).extent();
+        }
+        return count;
+    }
+
+    /** The length of that run. */
+    long adjacentBytes() {
+        int count = adjacentLoops();
+        return count == 0 ? to.width() : inner(count - 1).extent() * inner(count - 1).target().step();
     }
 }

@@ -79,11 +79,11 @@ public final class Planner {
             Move move = fill == null
                     ? Move.of(box, job.from(), to, job.sides())
                     : Move.of(box, to, to, job.sides().fromNative());
-            TilePlanner planner = new TilePlanner(job.engine(), move, job.byteSize());
+            TilePlanner planner = new TilePlanner(job.engine(), move, job.footprint());
             // Small boxes get small tiles, so that they keep pace with the large ones beside them.
             for (Tiler.Tiling tiling :
-                    planner.tiler((double) box.size() / largest).cut(move.box())) {
-                Task task = planner.plan(move.with(tiling.tile()));
+                    planner.tilings((double) box.size() / largest)) {
+                Task task = planner.plan(tiling.tile());
                 pieces.add(new Piece(tiling.tiles(), task, fill, fill == null ? null : fills.element(fill)));
             }
         }

@@ -15,7 +15,7 @@ sealed interface Task {
 
     void explain(Outline out);
 
-    /** A kernel inside some loops, outermost first, that starts so many bytes into the tile. */
+    /** A call inside some loops, which are listed outermost first. */
     static Task nest(List<Loop> loops, Call call) {
         Task task = call;
         for (Loop loop : loops.reversed()) {
@@ -63,17 +63,24 @@ sealed interface Task {
         }
     }
 
-    /** The scalar task until the vector kernel is worth its warm-up. Each run counts for {@code heat} bytes. */
-    record Tiered(Specialisation kernel, long heat, Task vector, Task scalar) implements Task {
+    /**
+     * The scalar task until the vector kernel is quick or, if {@code eager}, the vector task from the start.
+     *
+     * @param first the first call of the vector task
+     */
+    record Tiered(Specialisation kernel, Call first, Task vector, Task scalar, long byteSize, boolean eager) implements Task {
         @Override
         public void run(MemorySegment source, long from, MemorySegment target, long to) {
-            if (kernel.isWorthRunning(heat) && !Vectors.isBroken()) {
-                try {
+            try {
+                if (kernel.isQuick() || (eager && !Vectors.isBroken())) {
                     vector.run(source, from, target, to);
                     return;
-                } catch (LinkageError e) {
-                    Vectors.reportBroken(e);
                 }
+                if (!Vectors.isBroken()) {
+                    kernel.rehearse(byteSize, source, from + first.skipFrom(), target, to + first.skipTo(), first.grid());
+                }
+            } catch (LinkageError e) {
+                Vectors.reportBroken(e);
             }
             scalar.run(source, from, target, to);
         }
@@ -82,11 +89,25 @@ sealed interface Task {
         public void explain(Outline out) {
             if (Vectors.isBroken()) {
                 scalar.explain(out.add("no vectors, because " + Vectors.obstacle()));
-            } else if (heat >= Specialisation.HOT_BYTES) {
-                vector.explain(out);
             } else {
-                vector.explain(out.add("once 1 MiB has needed this kernel, and element by element until then"));
+                vector.explain(out);
+                if (!eager) {
+                    out.add("a scalar kernel stands in until the JIT has compiled that one");
+                }
             }
+        }
+    }
+
+    record Remark(String text, Task body) implements Task {
+        @Override
+        public void run(MemorySegment source, long from, MemorySegment target, long to) {
+            body.run(source, from, target, to);
+        }
+
+        @Override
+        public void explain(Outline out) {
+            body.explain(out);
+            out.add(text);
         }
     }
 

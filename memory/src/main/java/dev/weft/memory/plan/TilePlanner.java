@@ -2,101 +2,85 @@ package dev.weft.memory.plan;
 
 import dev.weft.memory.engine.Engine;
 import dev.weft.memory.engine.Knob;
-import dev.weft.memory.engine.Vectors;
-import dev.weft.memory.kernel.Grid;
-import dev.weft.memory.kernel.ScalarKernel;
-import dev.weft.memory.kernel.Specialisation;
-import dev.weft.memory.plan.Task.Call;
-import dev.weft.views.index.Loop;
+import dev.weft.memory.engine.Stubs;
+import dev.weft.views.index.Box;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** Decides how large the tiles of one move are, and how each of them runs. */
+/** Fits one move to the caches: how large its tiles are, in which order they come, and which are staged or streamed. */
 final class TilePlanner {
+    /** Shorter runs of the target are mostly parts of cache lines, which cannot be streamed. */
+    private static final int SHORTEST_STREAM = 256;
 
-    /** An innermost loop of fewer turns costs a scalar kernel more than its elements do. */
-    private static final int SHORT_LOOP = 8;
+    /** A transpose or a cast over fewer elements in a row is better done in one pass. */
+    private static final int SHORTEST_STAGED = 16;
 
     private final Engine engine;
     private final Move whole;
-    private final long jobBytes;
+    private final KernelChooser chooser;
+    /** A transpose too large for the inner caches. */
+    private final boolean farTranspose;
 
-    TilePlanner(Engine engine, Move whole, long jobBytes) {
+    private final boolean wantsStreaming;
+
+    /** The job reads and writes {@code footprint} bytes in all. */
+    TilePlanner(Engine engine, Move whole, long footprint) {
         this.engine = engine;
         this.whole = whole;
-        this.jobBytes = jobBytes;
+        boolean far = footprint >= 1024L * engine.get(Knob.STAGE_KIB);
+        Crossing crossing = Crossing.of(whole);
+        this.farTranspose = far && crossing != null && crossing.side() >= SHORTEST_STAGED;
+        this.wantsStreaming = footprint >= 1024L * engine.get(Knob.STREAM_KIB) && whole.adjacentBytes() >= SHORTEST_STREAM;
+        this.chooser = new KernelChooser(engine, footprint, !far);
     }
 
-    /** The tiler for this move, whose tiles are {@code scale} times the usual size. */
-    Tiler tiler(double scale) {
+    /** The move as tilings, whose tiles are {@code scale} times the usual size. */
+    List<Tiler.Tiling> tilings(double scale) {
+        Knob knob = farTranspose ? Knob.TRANSPOSE_TILE_KIB : wantsStreaming && !isPlainRuns(whole) ? Knob.STREAM_TILE_KIB : Knob.TILE_KIB;
         int width = Math.max(whole.from().width(), whole.to().width());
-        long size = Math.max(64, (long) (scale * 1024 * engine.get(Knob.TILE_KIB) / width));
-        long run = Math.min(engine.get(Knob.TILE_RUN_BYTES) / whole.width(), 2 * (long) Math.sqrt((double) size));
-        return new Tiler(run, size);
+        long size = Math.max(64, (long) (scale * 1024 * engine.get(knob) / width));
+        long sourceRun = Math.min(engine.get(Knob.TILE_RUN_BYTES) / whole.width(), (long) Math.sqrt((double) size));
+        List<Tiler.Tiling> tilings = new ArrayList<>();
+        for (Tiler.Tiling tiling : new Tiler(sourceRun, size).cut(whole.box())) {
+            // Reads wait for memory and writes do not, so the next tile goes on along the same pages of the source.
+            Box tiles = farTranspose ? tiling.tiles().withLoops(Move.inSourceOrder(tiling.tiles().loops())) : tiling.tiles();
+            tilings.add(new Tiler.Tiling(tiles, tiling.tile()));
+        }
+        return tilings;
     }
 
-    Task plan(Move tile) {
-        if (tile.converts() && !(tile.hasRuns() && tile.inner(0).extent() >= 16)) {
-            Staging staging = Staging.of(tile, tile.from());
-            if (new Matcher(engine, staging.scatter()).find() != null) {
-                return new Task.Staged(direct(staging.gather()), direct(staging.scatter()));
-            }
+    Task plan(Box box) {
+        Move tile = whole.with(box);
+        Task streamed = wantsStreaming ? streamed(tile) : null;
+        if (streamed != null) {
+            return streamed;
         }
-        Crossing crossing = tile.converts() ? null : Crossing.of(tile);
-        if (crossing != null
-                && jobBytes >= 1024L * engine.get(Knob.STAGE_KIB)
-                && tile.inner(0).extent() >= 16
-                && crossing.grid().columns().extent() >= 16) {
-            Staging staging = Staging.of(tile, tile.from());
-            return new Task.Staged(direct(staging.gather()), direct(staging.scatter()));
-        }
-        return direct(tile);
+        Task task = cached(tile, farTranspose);
+        return wantsStreaming && engine.stubs() == null ? new Task.Remark("not streamed, for want of the native stubs: " + engine.stubsObstacle(), task) : task;
     }
 
-    private Task direct(Move tile) {
-        Match match = new Matcher(engine, tile).find();
-        if (match == null) {
-            return scalar(tile, whyScalar(tile));
+    private @Nullable Task streamed(Move tile) {
+        Task direct = isPlainRuns(tile) ? chooser.streaming(tile) : null;
+        if (direct != null || tile.adjacentBytes() < SHORTEST_STREAM) {
+            return direct;
         }
-        Specialisation kernel = Specialisation.of(match.recipe(), tile.sides());
-        Task vector = Task.nest(match.outer(), new Call(kernel, match.grid(), match.skipFrom(), match.skipTo(), ""));
-        long heat = engine.isEager() || whole.byteSize() >= Specialisation.HOT_BYTES
-                ? Specialisation.HOT_BYTES
-                : tile.byteSize();
-        return new Task.Tiered(kernel, heat, vector, scalar(tile, ""));
+        Staging staging = Staging.of(tile, tile.to());
+        Task scatter = staging == null ? null : chooser.streaming(staging.scatter());
+        return staging == null || scatter == null ? null : new Task.Staged(cached(staging.gather(), false), scatter);
     }
 
-    private static Task scalar(Move tile, String remark) {
-        boolean runs = tile.hasRuns() && !tile.converts();
-        ScalarKernel kernel = tile.converts()
-                ? ScalarKernel.casting(tile.from(), tile.to(), tile.sides())
-                : ScalarKernel.moving(tile.runBytes(), tile.sides());
-        List<Loop> loops = new ArrayList<>(tile.outside(runs ? 1 : 0));
-        int longest = loops.size() - 1;
-        for (int k = longest - 1; k >= 0 && loops.get(longest).extent() < SHORT_LOOP; k--) {
-            longest = loops.get(k).extent() > loops.get(longest).extent() ? k : longest;
+    /** Casts have vector kernels only for runs, so any other cast is a copy into runs first. */
+    private Task cached(Move tile, boolean staged) {
+        boolean rearrangesAndCasts = tile.converts() && !(tile.hasRuns() && tile.inner(0).extent() >= SHORTEST_STAGED);
+        Staging staging = staged || rearrangesAndCasts ? Staging.of(tile, tile.from()) : null;
+        if (staging != null && (!tile.converts() || new Matcher(engine, staging.scatter()).find() != null)) {
+            return new Task.Staged(chooser.choose(staging.gather()), chooser.choose(staging.scatter()));
         }
-        Loop columns = loops.isEmpty() ? Loop.ONCE : loops.remove(longest);
-        Loop rows = loops.isEmpty() ? Loop.ONCE : loops.removeLast();
-        return Task.nest(loops, new Call(kernel, new Grid(rows, columns), 0, 0, remark));
+        return chooser.choose(tile);
     }
 
-    private String whyScalar(Move tile) {
-        if (!tile.converts() && tile.runBytes() > 16) {
-            return "";
-        }
-        if (engine.vectorBits() == 0) {
-            return Vectors.obstacle();
-        }
-        if (!tile.writesRuns()) {
-            return tile.loops().isEmpty()
-                    ? "there is one element"
-                    : "the target has gaps, which a vector would overwrite";
-        }
-        if (tile.converts()) {
-            return "no vector kernel makes this cast on rows of "
-                    + tile.inner(0).extent();
-        }
-        return "the source's runs are too short or too far apart for vectors";
+    private static boolean isPlainRuns(Move move) {
+        return !move.converts() && move.runBytes() >= 64;
     }
 }

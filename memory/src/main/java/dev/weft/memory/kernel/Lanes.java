@@ -1,4 +1,4 @@
-package dev.weft.memory.indexed;
+package dev.weft.memory.kernel;
 
 import java.lang.foreign.MemorySegment;
 import java.util.Map;
@@ -7,7 +7,7 @@ import java.util.Map;
  * The lanes in which to load and store vectors. C2 compiles an access to a segment over an array only in lanes of the
  * array's own type, and boxes every vector otherwise. So kernels access memory in those, and reinterpret for free.
  */
-final class Lanes {
+public final class Lanes {
     private static final Map<Class<?>, Class<?>> OF_ARRAYS = Map.of(
             MemorySegment.ofArray(new char[0]).getClass(), short.class,
             MemorySegment.ofArray(new short[0]).getClass(), short.class,
@@ -18,7 +18,7 @@ final class Lanes {
 
     private Lanes() {}
 
-    static Class<?> of(Class<? extends MemorySegment> segment) {
+    public static Class<?> of(Class<? extends MemorySegment> segment) {
         return OF_ARRAYS.getOrDefault(segment, byte.class);
     }
 }

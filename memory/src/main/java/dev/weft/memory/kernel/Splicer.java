@@ -1,0 +1,97 @@
+package dev.weft.memory.kernel;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.lang.classfile.ClassBuilder;
+import java.lang.classfile.ClassElement;
+import java.lang.classfile.ClassFile;
+import java.lang.classfile.ClassModel;
+import java.lang.classfile.ClassTransform;
+import java.lang.classfile.CodeBuilder;
+import java.lang.classfile.CodeElement;
+import java.lang.classfile.CodeTransform;
+import java.lang.classfile.MethodModel;
+import java.lang.classfile.MethodTransform;
+import java.lang.classfile.Opcode;
+import java.lang.classfile.instruction.InvokeInstruction;
+import java.lang.constant.ClassDesc;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+
+/**
+ * Gives a template private copies of the static methods that it calls in the package {@code element}. Shared, such a
+ * method sees every width and kind of segment, and compiles to so much code that the JIT no longer inlines it. Kernels
+ * then ran seven times slower once others had run.
+ */
+final class Splicer implements ClassTransform {
+    private static final String HELPERS = "dev/weft/memory/element/";
+
+    private final ClassDesc template;
+    private final Map<String, ClassModel> owners = new HashMap<>();
+    private final Set<String> seen = new HashSet<>();
+    private final Deque<InvokeInstruction> wanted = new ArrayDeque<>();
+
+    private final CodeTransform redirecting = this::redirect;
+
+private Splicer(ClassDesc template) {
+        this.template = template;
+    }
+
+    static byte[] withHelpers(Class<?> template) {
+        ClassModel model = parse(template.getName().replace('.', '/'));
+        return ClassFile.of().transformClass(model, new Splicer(model.thisClass().asSymbol()));
+    }
+
+    /** Parses a class of this module. */
+    static ClassModel parse(String internalName) {
+        try (InputStream in = Splicer.class.getResourceAsStream("/" + internalName + ".class")) {
+            return ClassFile.of(ClassFile.DebugElementsOption.DROP_DEBUG).parse(Objects.requireNonNull(in).readAllBytes());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    @Override
+    public void accept(ClassBuilder type, ClassElement element) {
+        if (element instanceof MethodModel method) {
+            type.transformMethod(method, MethodTransform.transformingCode(redirecting));
+        } else {
+            type.with(element);
+        }
+    }
+
+    private void redirect(CodeBuilder code, CodeElement element) {
+        if (element instanceof InvokeInstruction call
+                && call.opcode() == Opcode.INVOKESTATIC
+                && call.owner().asInternalName().startsWith(HELPERS)) {
+            if (seen.add(nameOfCopy(call).concat(call.type().stringValue()))) {
+                wanted.add(call);
+            }
+            code.invokestatic(template, nameOfCopy(call), call.typeSymbol());
+        } else {
+            code.with(element);
+        }
+    }
+
+    /** Copying a method may add to those that are wanted. */
+    @Override
+    public void atEnd(ClassBuilder type) {
+        for (InvokeInstruction call; (call = wanted.poll()) != null; ) {
+            for (MethodModel method : owners.computeIfAbsent(call.owner().asInternalName(), Splicer::parse).methods()) {
+                if (method.methodName().equals(call.name()) && method.methodType().equals(call.type())) {
+                    type.withMethodBody(nameOfCopy(call), call.typeSymbol(), ClassFile.ACC_PRIVATE | ClassFile.ACC_STATIC, code -> code.transform(method.code().orElseThrow(), redirecting));
+                }
+            }
+        }
+    }
+
+    private static String nameOfCopy(InvokeInstruction call) {
+        return call.owner().asInternalName().substring(HELPERS.length()).concat("$").concat(call.name().stringValue());
+    }
+}

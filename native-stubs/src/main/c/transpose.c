@@ -1,0 +1,122 @@
+/*
+ * Transposes by the unpack instructions. Columns are adjacent in the source and rows in the target, and a cell is an
+ * element of 1, 2, 4 or 8 bytes. A block is 32 bytes of rows by 16 bytes of columns, and the grid holds at least one.
+ * The last block along a loop slides back over cells already moved.
+ */
+#include "weft.h"
+
+#if defined(__x86_64__)
+
+enum { HALF = 16, BUFFERED_BYTES = 512 };
+
+INLINE __m256i zip(__m256i a, __m256i b, int upper, int width) {
+    switch (width) {
+    case 1:
+        return upper ? _mm256_unpackhi_epi8(a, b) : _mm256_unpacklo_epi8(a, b);
+    case 2:
+        return upper ? _mm256_unpackhi_epi16(a, b) : _mm256_unpacklo_epi16(a, b);
+    case 4:
+        return upper ? _mm256_unpackhi_epi32(a, b) : _mm256_unpacklo_epi32(a, b);
+    default:
+        return upper ? _mm256_unpackhi_epi64(a, b) : _mm256_unpacklo_epi64(a, b);
+    }
+}
+
+/* Unpacks stay within halves of a vector, so the loads put two squares side by side, and no lane has to cross. */
+INLINE void block(const char *source, int64_t source_row, char *target, int64_t target_column, int width) {
+    const int side = HALF / width;
+    __m256i lines[HALF];
+    UNROLLED for (int k = 0; k < side; k++) {
+        const char *row = source + k * source_row;
+        lines[k] = _mm256_loadu2_m128i((const __m128i *)(row + side * source_row), (const __m128i *)row);
+    }
+    UNROLLED for (int round = 0; round < __builtin_ctz((unsigned)side); round++) {
+        __m256i zipped[HALF];
+        UNROLLED for (int k = 0; k < side; k++) { zipped[k] = zip(lines[k / 2], lines[k / 2 + side / 2], k % 2, width); }
+        UNROLLED for (int k = 0; k < side; k++) { lines[k] = zipped[k]; }
+    }
+    UNROLLED for (int k = 0; k < side; k++) { store(target + k * target_column, lines[k]); }
+}
+
+enum reading { CACHED, PREFETCHED, BUFFERED };
+
+/* `blocks` blocks, one below the other, all along the columns. */
+INLINE void strip(const char *source, int64_t source_row, char *target, int64_t target_column, int64_t columns,
+                  int blocks, int prefetches, int width) {
+    const int side = HALF / width;
+    for (int64_t next = 0; next < columns; next += side) {
+        int64_t column = min(next, columns - side);
+        if (prefetches) {
+            /* Four blocks span a cache line, so each asks for a quarter of the next strip's rows. */
+            UNROLLED for (int k = 0; k < side / 2; k++) {
+                prefetch(source, (2 * side + next / side % 4 * side / 2 + k) * source_row + (next * width & -LINE));
+            }
+        }
+        UNROLLED for (int k = 0; k < blocks; k++) {
+            block(source + (2 * side * k * source_row + column * width), source_row,
+                  target + (column * target_column + 2 * HALF * k), target_column, width);
+        }
+    }
+}
+
+/* Rows a power of two apart share a cache set, and evict each other half read. So read four at a time, line by line. */
+INLINE void buffered_strip(const char *source, int64_t source_row, char *target, int64_t target_column,
+                           int64_t columns, int width) {
+    enum { PITCH = 2 * BUFFERED_BYTES + LINE };
+    _Alignas(LINE) char buffer[2 * HALF * PITCH];
+    for (int64_t done = 0, total = columns * width; done < total;) {
+        int64_t bytes = total - done <= 2 * BUFFERED_BYTES + LINE ? total - done : 2 * BUFFERED_BYTES;
+        for (int first = 0; first < 2 * HALF / width; first += 4) {
+            for (int64_t next = 0; next < bytes; next += LINE) {
+                int64_t at = min(next, bytes - LINE);
+                UNROLLED for (int row = first; row < first + 4; row++) {
+                    copy_line(buffer + row * PITCH + at, source + (row * source_row + done + at));
+                }
+            }
+        }
+        strip(buffer, PITCH, target + done / width * target_column, target_column, bytes / width, 1, 0, width);
+        done += bytes;
+    }
+}
+
+INLINE void transpose(const char *source, int64_t source_row, char *target, int64_t target_column, int64_t rows,
+                      int64_t columns, enum reading reading, int width) {
+    const int height = 2 * HALF / width;
+    int64_t next = 0;
+    /* Two blocks fill the target's cache lines at one visit. */
+    for (; reading == CACHED && next + 2 * height <= rows; next += 2 * height) {
+        strip(source + next * source_row, source_row, target + next * width, target_column, columns, 2, 0, width);
+    }
+    for (; next < rows; next += height) {
+        int64_t row = min(next, rows - height);
+        if (reading == BUFFERED && columns * width >= LINE) {
+            buffered_strip(source + row * source_row, source_row, target + row * width, target_column, columns, width);
+        } else {
+            strip(source + row * source_row, source_row, target + row * width, target_column, columns, 1,
+                  reading == PREFETCHED, width);
+        }
+    }
+}
+
+#define WITH_WIDTH(width, reading)                                                                                     \
+    case width:                                                                                                        \
+        transpose(source + from, source_row, target + to, target_column, rows, columns, reading, width);               \
+        return 0
+
+#define TRANSPOSE(name, reading)                                                                                       \
+    EXPORT AVX2 GRID_KERNEL(name) {                                                                                    \
+        (void)source_column, (void)target_row;                                                                         \
+        switch (cell) {                                                                                                \
+            WITH_WIDTH(1, reading);                                                                                    \
+            WITH_WIDTH(2, reading);                                                                                    \
+            WITH_WIDTH(4, reading);                                                                                    \
+            WITH_WIDTH(8, reading);                                                                                    \
+        }                                                                                                              \
+        return 0;                                                                                                      \
+    }
+
+TRANSPOSE(weft_transpose_cached, CACHED)
+TRANSPOSE(weft_transpose_prefetched, PREFETCHED)
+TRANSPOSE(weft_transpose_buffered, BUFFERED)
+
+#endif

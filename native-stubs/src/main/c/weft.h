@@ -1,0 +1,72 @@
+/*
+ * Kernels for what Java cannot say. The caller plans, and proves every range before it calls.
+ *
+ * The library builds anywhere. Its kernels are compiled for AVX2 whatever the compiler's target, and weft_supported
+ * tells at run time whether they may be called.
+ */
+#ifndef WEFT_H
+#define WEFT_H
+
+#include <stdint.h>
+#include <string.h>
+
+#define EXPORT __attribute__((visibility("default")))
+
+enum { LINE = 64 };
+
+/* Two loops over cells, with steps in bytes. The arguments are flat, so that all kernels share one downcall. */
+#define GRID_KERNEL(name)                                                                                              \
+    int64_t name(const char *source, int64_t from, char *target, int64_t to, int64_t rows, int64_t source_row,         \
+                 int64_t target_row, int64_t columns, int64_t source_column, int64_t target_column, int64_t cell)
+
+#if defined(__x86_64__)
+#include <immintrin.h>
+
+#define AVX2 __attribute__((target("avx2")))
+#define INLINE static inline __attribute__((always_inline)) AVX2
+#define UNROLLED _Pragma("GCC unroll 16")
+
+INLINE int64_t min(int64_t a, int64_t b) { return a < b ? a : b; }
+
+INLINE __m256i load(const char *at) { return _mm256_loadu_si256((const __m256i *)at); }
+
+INLINE void store(char *at, __m256i vector) { _mm256_storeu_si256((__m256i *)at, vector); }
+
+/* A prefetch never faults, so it may point anywhere. Integers keep that clear of the rules for pointers. */
+INLINE void prefetch(const char *base, int64_t offset) {
+    __builtin_prefetch((const void *)((uintptr_t)base + (uintptr_t)offset), 0, 2);
+}
+
+INLINE void copy_line(char *target, const char *source) {
+    store(target, load(source));
+    store(target + LINE / 2, load(source + LINE / 2));
+}
+
+/* Writes an aligned cache line without reading it first. A kernel that streams ends with _mm_sfence. */
+INLINE void stream_line(char *target, const char *source) {
+    _mm256_stream_si256((__m256i *)target, load(source));
+    _mm256_stream_si256((__m256i *)(target + LINE / 2), load(source + LINE / 2));
+}
+
+/* The bytes from an address to the next cache line, or 0 at the start of one. */
+INLINE int64_t to_line(const char *at) { return (int64_t)(-(uintptr_t)at % LINE); }
+
+/* Streams the whole lines of a run of a line or more, and prefetches the source `ahead` bytes further on. */
+INLINE void stream_run(char *target, const char *source, int64_t bytes, int64_t ahead) {
+    int64_t at = to_line(target);
+    if (at > 0) {
+        prefetch(source, ahead);
+        memcpy(target, source, (size_t)at);
+    }
+    for (; at + LINE <= bytes; at += LINE) {
+        prefetch(source, at + ahead);
+        stream_line(target + at, source + at);
+    }
+    if (at < bytes) {
+        prefetch(source, bytes - 1 + ahead);
+        memcpy(target + at, source + at, (size_t)(bytes - at));
+    }
+}
+#endif
+
+#endif

@@ -1,0 +1,43 @@
+package dev.weft.stubs.internal;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.SymbolLookup;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/** The C library in this jar. */
+final class Library {
+    private Library() {}
+
+    /** Loads it for the life of the JVM. The exception's message says why that cannot be done. */
+    static SymbolLookup load() throws IOException {
+        try (InputStream packed = Library.class.getResourceAsStream("libweft.so")) {
+            if (packed == null) {
+                throw new IOException("they were built without a C compiler");
+            }
+            SymbolLookup library = open(packed.readAllBytes());
+            MemorySegment none = MemorySegment.NULL;
+            if (Downcalls.grid(library.findOrThrow("weft_supported"), none, 0, none, 0, 0, 0, 0, 0, 0, 0, 0) == 0) {
+                throw new IOException("this CPU lacks AVX2");
+            }
+            return library;
+        }
+    }
+
+    /** The system loads only files, and keeps what it has loaded once the file is gone. */
+    private static SymbolLookup open(byte[] bytes) throws IOException {
+        try {
+            Path file = Files.createTempFile("libweft", ".so");
+            try {
+                return SymbolLookup.libraryLookup(Files.write(file, bytes), Arena.global());
+            } finally {
+                Files.delete(file);
+            }
+        } catch (IOException | IllegalArgumentException e) {
+            throw new IOException("their library does not load from java.io.tmpdir (" + e + ")", e);
+        }
+    }
+}

@@ -1,0 +1,13 @@
+import org.jspecify.annotations.NullMarked;
+
+/** All that crosses to C. With this module present and native access enabled, tensors use it unasked. */
+@NullMarked
+module dev.weft.stubs {
+    requires dev.weft.memory;
+    requires static org.jspecify;
+
+    exports dev.weft.stubs;
+
+    provides dev.weft.memory.engine.Stubs with
+            dev.weft.stubs.internal.NativeStubs;
+}
