@@ -33,6 +33,7 @@ INLINE void stream_adjacent(char *target, const char *source, int64_t cells, int
 
 /* Cells of a cache line or more. */
 EXPORT AVX2 GRID_KERNEL(weft_stream) {
+    (void)constants;
     int64_t turns = (AHEAD + cell - 1) / cell;
     int64_t ahead = cell > 2 * AHEAD ? AHEAD : turns * source_column;
     for (int64_t row = 0; row < rows; row++) {

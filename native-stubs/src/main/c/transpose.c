@@ -7,7 +7,7 @@
 
 #if defined(__x86_64__)
 
-enum { HALF = 16, BUFFERED_BYTES = 512 };
+enum { HALF = 16, BUFFERED_BYTES = 1024 };
 
 INLINE __m256i zip(__m256i a, __m256i b, int upper, int width) {
     switch (width) {
@@ -62,10 +62,10 @@ INLINE void strip(const char *source, int64_t source_row, char *target, int64_t 
 /* Rows a power of two apart share a cache set, and evict each other half read. So read four at a time, line by line. */
 INLINE void buffered_strip(const char *source, int64_t source_row, char *target, int64_t target_column,
                            int64_t columns, int width) {
-    enum { PITCH = 2 * BUFFERED_BYTES + LINE };
+    enum { PITCH = BUFFERED_BYTES + LINE };
     _Alignas(LINE) char buffer[2 * HALF * PITCH];
     for (int64_t done = 0, total = columns * width; done < total;) {
-        int64_t bytes = total - done <= 2 * BUFFERED_BYTES + LINE ? total - done : 2 * BUFFERED_BYTES;
+        int64_t bytes = total - done <= BUFFERED_BYTES + LINE ? total - done : BUFFERED_BYTES;
         for (int first = 0; first < 2 * HALF / width; first += 4) {
             for (int64_t next = 0; next < bytes; next += LINE) {
                 int64_t at = min(next, bytes - LINE);
@@ -105,7 +105,7 @@ INLINE void transpose(const char *source, int64_t source_row, char *target, int6
 
 #define TRANSPOSE(name, reading)                                                                                       \
     EXPORT AVX2 GRID_KERNEL(name) {                                                                                    \
-        (void)source_column, (void)target_row;                                                                         \
+        (void)constants, (void)source_column, (void)target_row;                                                        \
         switch (cell) {                                                                                                \
             WITH_WIDTH(1, reading);                                                                                    \
             WITH_WIDTH(2, reading);                                                                                    \

@@ -16,8 +16,9 @@ enum { LINE = 64 };
 
 /* Two loops over cells, with steps in bytes. The arguments are flat, so that all kernels share one downcall. */
 #define GRID_KERNEL(name)                                                                                              \
-    int64_t name(const char *source, int64_t from, char *target, int64_t to, int64_t rows, int64_t source_row,         \
-                 int64_t target_row, int64_t columns, int64_t source_column, int64_t target_column, int64_t cell)
+    int64_t name(const char *source, int64_t from, char *target, int64_t to, const void *constants, int64_t rows,      \
+                 int64_t source_row, int64_t target_row, int64_t columns, int64_t source_column,                       \
+                 int64_t target_column, int64_t cell)
 
 #if defined(__x86_64__)
 #include <immintrin.h>

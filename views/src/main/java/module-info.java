@@ -7,5 +7,6 @@ module dev.weft.views {
 
     exports dev.weft.views;
     exports dev.weft.views.index to
-            dev.weft.memory, dev.weft.stubs;
+            dev.weft.memory,
+            dev.weft.stubs;
 }

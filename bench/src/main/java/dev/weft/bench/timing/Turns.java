@@ -1,5 +1,6 @@
 package dev.weft.bench.timing;
 
+import dev.weft.memory.kernel.Specialisation;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -49,11 +50,13 @@ public final class Turns {
         settle(rival);
     }
 
-    /** Calls the work until the JIT compiler has had nothing to do after two turns in a row, within reason. */
+    /** Calls the work until no kernel rehearses and the JIT is idle for two turns in a row, within reason. */
     public static void settle(Rival rival) {
         long deadline = System.nanoTime() + LONGEST_SETTLING.toNanos();
-        for (int quiet = 0; quiet < 2 && System.nanoTime() < deadline; quiet = isCompiling() ? 0 : quiet + 1) {
+        for (int quiet = 0; quiet < 2 && System.nanoTime() < deadline; ) {
+            long rehearsal = Specialisation.lastRehearsal();
             rival.turn(TURN);
+            quiet = Specialisation.lastRehearsal() != rehearsal || isCompiling() ? 0 : quiet + 1;
         }
     }
 

@@ -13,7 +13,7 @@ public final class Engine {
 
     private static final long EAGER_BYTES = 2 << 20;
 
-private static volatile @Nullable Engine current;
+    private static volatile @Nullable Engine current;
 
     private final int vectorBits;
     private final Map<Knob, Integer> settings;
@@ -76,7 +76,9 @@ private static volatile @Nullable Engine current;
     }
 
     /** Whether a job that reads and writes so many bytes starts on vector kernels that are not compiled yet. */
-public boolean isEagerFor(long footprint) { return footprint >= eagerBytes; }
+    public boolean isEagerFor(long footprint) {
+        return footprint >= eagerBytes;
+    }
 
     public int vectorBits() {
         return vectorBits;

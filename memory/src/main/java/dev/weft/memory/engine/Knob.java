@@ -7,8 +7,9 @@ import java.util.Locale;
 public enum Knob {
     /** The vector width of the kernels that move whole rows. */
     RUN_BITS(256, 512, 128, 256, 512),
+
     /** The length from which a run goes to the JVM's own copy. */
-    BULK_BYTES(2048, 2048, 1024, 2048, 8192, 1 << 20),
+    BULK_BYTES(384, 1024, 384, 1024, 4096, 1 << 20),
     /** The vector width of casts. */
     CAST_BITS(256, 512, 256, 512),
     /** The vector width of shuffles of 4- and 8-byte elements. */
@@ -21,20 +22,23 @@ public enum Knob {
     NARROW_TRANSPOSE_BITS(128, 256, 128, 256),
     /** How a transpose moves lanes: 0 by skews and blends, 1 by selects from two vectors. */
     TRANSPOSE_FORM(0, 1, 0, 1),
-    /** The most source lines in one step of a transpose. */
+    /** The most source lines in one step of a transpose whose target lines share cache sets. */
     TRANSPOSE_ROWS(16, 16, 8, 16, 32),
     /** The job, in bytes read and written, from which a transpose goes to the native stubs. */
-    NATIVE_TRANSPOSE_KIB(32, 32, 32, 2048, 1 << 30),
+    NATIVE_TRANSPOSE_KIB(32, 32, 1, 32, 2048, 1 << 30),
+    /** The same for a shuffle of 1- or 2-byte elements. */
+    NATIVE_SHUFFLE_KIB(128, 128, 1, 128, 1 << 30),
+    /** The same for a gather or a scatter by index. */
+    NATIVE_INDEX_KIB(128, 128, 1, 128, 8192, 1 << 30),
     /** The job from which a transpose goes through a scratch tile. */
-    STAGE_KIB(2048, 2048, 128, 2048, 16384, 1 << 30),
+    STAGE_KIB(16384, 16384, 128, 2048, 16384, 1 << 30),
     /** The job from which the native stubs write past the caches. */
     STREAM_KIB(24576, 24576, 128, 8192, 16384, 24576, 65536, 1 << 30),
     /** The size of a tile. */
     TILE_KIB(128, 128, 16, 32, 64, 128),
     /** The size of a tile that is staged for a transpose. */
     TRANSPOSE_TILE_KIB(256, 256, 64, 128, 256, 384),
-    /** The size of any other tile that is staged for streaming. */
-    STREAM_TILE_KIB(16, 16, 8, 16, 32, 128),
+
     /** How far a tile runs along the source. */
     TILE_RUN_BYTES(1024, 1024, 256, 512, 1024),
     /** The vector width of the kernel that selects by a mask. */

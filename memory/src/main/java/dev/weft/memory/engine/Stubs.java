@@ -1,14 +1,20 @@
 package dev.weft.memory.engine;
 
+import dev.weft.memory.DType;
+import dev.weft.memory.indexed.Action;
+import dev.weft.memory.indexed.RowKernel;
 import dev.weft.memory.kernel.Grid;
 import dev.weft.memory.kernel.Kernel;
+import dev.weft.memory.kernel.ShuffleRecipe;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The service through which the optional native module plugs in. A method returns null where it has nothing to offer.
- * A native kernel on an array holds off safepoints, so give it a tile at a time, and never a mapped file as well.
+ * A kernel serves only the grid that it was made for, whose loops are even.
+ *
+ * <p>A native kernel on an array holds off safepoints, so give it a tile at a time, and never a mapped file as well.
  */
 public interface Stubs {
     /** Why nothing else here may be called, or null if all is well. */
@@ -27,7 +33,20 @@ public interface Stubs {
     @Nullable
     Kernel transposer(int width, Grid grid, boolean cached);
 
-    /** The kernel that copies cells of so many bytes past the caches, on grids with even loops. */
+    /** The kernel that copies cells of so many bytes past the caches. */
     @Nullable
-    Kernel streamer(long cellBytes);
+    Kernel streamer(long cellBytes, Grid grid);
+
+    /** The kernel that does a shuffle faster than the Vector API can. */
+    @Nullable
+    Kernel shuffler(ShuffleRecipe recipe, Grid grid);
+
+    /**
+     * The kernel that reads indices of 4 or 8 bytes, and prefetches their rows.
+     *
+     * @param lanes what is added, in native byte order
+     * @param streams whether to write past the caches
+     */
+    @Nullable
+    RowKernel indexer(Action action, DType lanes, int rowBytes, int indexWidth, boolean streams);
 }

@@ -105,7 +105,10 @@ public record ByIndex(Threads threads, Engine engine) {
                     ? Indexed.of(action, shape, snapshots.of(table), tableExtents, axis, kept, aligned)
                     : Indexed.of(action, shape, table, tableExtents, axis, kept, snapshots.of(aligned));
             try {
-                new Scheduler(threads, engine).run(work);
+                long footprint = 2
+                        * Math.min(shape.size(), Long.MAX_VALUE / 32)
+                        * table.dtype().byteSize();
+                new Scheduler(threads, engine, footprint).run(work);
             } catch (IndexOutOfBoundsException e) {
                 // A take saves the pass over its indices, but its kernels cannot name the operation.
                 check.run(kept);

@@ -6,7 +6,7 @@ import java.lang.invoke.MethodHandles;
 import java.util.Objects;
 
 /** Applies an action to a batch of rows, which are scattered in the table and adjacent in the stream. */
-interface RowKernel {
+public interface RowKernel {
     /** The index width that stands for 8-byte offsets in the table, which are already checked and scaled. */
     int OFFSETS = 0;
 

@@ -8,7 +8,7 @@ import java.lang.foreign.MemorySegment;
 import java.nio.ByteOrder;
 
 /** Cuts an operation into pieces for threads, and those into blocks whose awkward operands fit in scratch memory. */
-record Scheduler(Threads threads, Engine engine) {
+record Scheduler(Threads threads, Engine engine, long footprint) {
     /** Few enough positions for their bytes to be counted in an {@code int}. */
     private static final int ROUND = 1 << 26;
 
@@ -36,7 +36,7 @@ record Scheduler(Threads threads, Engine engine) {
             Blocks pieces =
                     new Blocks(work.shape(), Math.max(work.orderedSize(), Math.ceilDiv(size, crew.parts(size))));
             crew.run((int) pieces.count(), piece -> stage(work.part(pieces, piece)));
-        } else if (isReady(work) && new Walk(work, engine).canShareRows()) {
+        } else if (isReady(work) && new Walk(work, engine, footprint).canShareRows()) {
             crew.run(crew.count(), share -> walk(work, share, crew.count()));
         } else {
             stage(work);
@@ -51,7 +51,7 @@ record Scheduler(Threads threads, Engine engine) {
 
     private void walk(Indexed work, int share, int shares) {
         try (Scratch scratch = Scratch.borrow()) {
-            new Walk(work, engine).run(scratch.segment(), share, shares);
+            new Walk(work, engine, footprint).run(scratch.segment(), share, shares);
         }
     }
 
@@ -94,7 +94,7 @@ record Scheduler(Threads threads, Engine engine) {
         Tensor stream = writesBack
                 ? Operands.blank(block.stream(), order, room(scratch, 1))
                 : Operands.dense(block.stream().broadcast(block.shape()), order, room(scratch, 1));
-        new Walk(block.with(block.table(), indices, stream), engine).run(room(scratch, 0), 0, 1);
+        new Walk(block.with(block.table(), indices, stream), engine, 0).run(room(scratch, 0), 0, 1);
         if (writesBack) {
             stream.copyTo(block.stream());
         }

@@ -3,12 +3,15 @@ package dev.weft.memory.indexed;
 import dev.weft.memory.Tensor;
 import dev.weft.memory.element.Format;
 import dev.weft.memory.engine.Engine;
+import dev.weft.memory.engine.Knob;
+import dev.weft.memory.engine.Stubs;
 import dev.weft.views.index.IndexMap;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Feeds a kernel with batches of rows, in row-major order. The stream must be dense, and the indices strided.
@@ -28,6 +31,7 @@ final class Walk {
 
     private final Indexed work;
     private final Engine engine;
+    private final long footprint;
     private final IndexMap map;
     private final boolean strided;
     private final int width;
@@ -36,7 +40,9 @@ final class Walk {
     private final int rowBytes;
     private final List<Loop> loops;
 
-    Walk(Indexed work, Engine engine) {
+    /** The whole operation, of which this may be a part, reads and writes {@code footprint} bytes. */
+    Walk(Indexed work, Engine engine, long footprint) {
+        this.footprint = footprint;
         this.work = work;
         this.engine = engine;
         this.map = Operands.map(work.table());
@@ -111,14 +117,32 @@ final class Walk {
                 (map.base() + Crew.first(map.span(), share, shares)) * width,
                 (map.base() + Crew.first(map.span(), share + 1, shares)) * width);
         Row.Key row = Row.Key.of(work.action(), Format.of(work.table()), rows.table(), rows.stream(), engine);
-        RowKernel kernel = strided
-                ? RowKernel.of(new RowKernel.Key(
-                        row.forRows(rowBytes, width, work.shape().size() * width / rowBytes),
-                        rows.indices().getClass(),
-                        inPlace ? indexWidth : RowKernel.OFFSETS))
-                : new ViewKernel(map, Format.of(work.table()), row);
+        RowKernel kernel = inPlace ? nativeKernel(rows, row.lanes()) : null;
+        if (kernel == null) {
+            kernel = strided
+                    ? RowKernel.of(new RowKernel.Key(
+                            row.forRows(rowBytes, width, work.shape().size() * width / rowBytes),
+                            rows.indices().getClass(),
+                            inPlace ? indexWidth : RowKernel.OFFSETS))
+                    : new ViewKernel(map, Format.of(work.table()), row);
+        }
         long indexAt = Operands.map(work.indices()).elementAt(0) * indexWidth;
         new Batches(kernel, rows, inPlace).walk(0, strided ? map.elementAt(0) * width : 0, indexAt, 0);
+    }
+
+    private @Nullable RowKernel nativeKernel(RowKernel.Rows rows, Format lanes) {
+        List<MemorySegment> segments = List.of(rows.table(), rows.indices(), rows.stream());
+        boolean onHeap = false;
+        boolean mapped = false;
+        for (MemorySegment segment : segments) {
+            onHeap |= !segment.isNative();
+            mapped |= segment.isMapped();
+        }
+        boolean pays =
+                footprint >= 1024L * engine.get(Knob.NATIVE_INDEX_KIB) && !lanes.swapped() && !(onHeap && mapped);
+        Stubs stubs = pays ? engine.stubs() : null;
+        boolean streams = footprint >= 1024L * engine.get(Knob.STREAM_KIB);
+        return stubs == null ? null : stubs.indexer(work.action(), lanes.dtype(), rowBytes, indexWidth, streams);
     }
 
     /** One pass over the loops, which remembers what it last resolved. */

@@ -30,12 +30,14 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Wraps the step of a recipe in the two loops of a grid, and defines the result as a hidden {@link Kernel}. */
 final class Assembler {
     private static final ClassDesc GRID = ClassDesc.of(Grid.class.getName());
     private static final ClassDesc LOOP = ClassDesc.of("dev.weft.views.index.Loop");
     private static final ClassDesc STRIDE = ClassDesc.of("dev.weft.views.index.Stride");
+    private static final ClassDesc REFUSAL = ClassDesc.of("java.lang.IllegalArgumentException");
     private static final MethodTypeDesc RUN = MethodTypeDesc.of(CD_void, SEGMENT, CD_long, SEGMENT, CD_long, GRID);
     private static final MethodTypeDesc GETS_LONG = MethodTypeDesc.of(CD_long);
 
@@ -58,7 +60,7 @@ final class Assembler {
         this.target = new Side("target", code.parameterSlot(2), sides.target());
     }
 
-    static Kernel assemble(Recipe recipe, Sides sides) {
+    static Kernel assemble(Recipe recipe, Sides sides, @Nullable Pace pace) {
         Program program = new Program(recipe, sides);
         List<Object> classData = new ArrayList<>();
         String name = recipe.getClass().getName().replace("Recipe", "Kernel");
@@ -79,35 +81,92 @@ final class Assembler {
                                         "run",
                                         RUN,
                                         ClassFile.ACC_PUBLIC,
-                                        code -> new Assembler(code, program, sides, classData).loops(recipe)));
+                                        code -> new Assembler(code, program, sides, classData).loops(recipe, pace)));
         return (Kernel) Templates.define(MethodHandles.lookup(), bytes, List.copyOf(classData));
     }
 
-    private void loops(Recipe recipe) {
+    private void loops(Recipe recipe, @Nullable Pace pace) {
         instructions(true);
+        checkSegments();
         Axis rows = new Axis("rows", recipe.rows());
         Axis columns = new Axis("columns", recipe.columns());
         rows.begin(code.parameterSlot(1), code.parameterSlot(3));
         columns.begin(rows.from, rows.to);
-        source.lines.add(columns.from);
-        target.lines.add(columns.to);
-        instructions(false);
+        if (pace == null) {
+            step(columns.from, columns.to);
+        } else {
+            countedSteps(columns, pace);
+        }
         columns.end();
         rows.end();
         code.return_();
     }
 
+    /**
+     * Every access checks the segment's size, its arena and whether it may be written. The JIT lifts none of that out of a
+     * large loop, but drops what it has seen done before, so one load from each side comes first.
+     */
+    private void checkSegments() {
+        for (boolean inTarget : new boolean[] {false, true}) {
+            Side side = inTarget ? target : source;
+            Instruction probe = program.probe(inTarget);
+            if (probe != null) {
+                side.lines.add(code.parameterSlot(inTarget ? 3 : 1));
+                invoke(probe);
+                code.pop();
+                side.lines.clear();
+            }
+        }
+        code.aload(target.segment).invokeinterface(SEGMENT, "isReadOnly", MethodTypeDesc.ofDescriptor("()Z"));
+        code.ifThen(readOnly -> readOnly.new_(REFUSAL)
+                .dup()
+                .invokespecial(REFUSAL, ConstantDescs.INIT_NAME, ConstantDescs.MTD_void)
+                .athrow());
+    }
+
+    private void invoke(Instruction instruction) {
+        instruction.operands().forEach(this::push);
+        Opcode opcode = instruction.invoke();
+        code.invoke(
+                opcode, instruction.owner(), instruction.name(), instruction.type(), opcode == Opcode.INVOKEINTERFACE);
+    }
+
+    /** All the whole steps that are left, in a loop whose bounds checks the JIT can make once, ahead of it. */
+    private void countedSteps(Axis columns, Pace pace) {
+        code.iload(columns.left).loadConstant(columns.step).idiv();
+        int last = keep(TypeKind.INT);
+        code.iconst_0();
+        int turn = keep(TypeKind.INT);
+        Label start = code.newBoundLabel();
+        code.lload(columns.from)
+                .iload(turn)
+                .i2l()
+                .loadConstant(pace.source() * columns.step)
+                .lmul()
+                .ladd();
+        int from = keep(TypeKind.LONG);
+        code.lload(columns.to)
+                .iload(turn)
+                .i2l()
+                .loadConstant(pace.target() * columns.step)
+                .lmul()
+                .ladd();
+        step(from, keep(TypeKind.LONG));
+        code.iinc(turn, 1).iload(turn).iload(last).if_icmple(start);
+        code.iload(last).loadConstant(columns.step).imul();
+        columns.advance();
+    }
+
+    private void step(int from, int to) {
+        source.lines.add(from);
+        target.lines.add(to);
+        instructions(false);
+    }
+
     private void instructions(boolean invariant) {
         program.instructions().forEach((instruction, result) -> {
             if (result.invariant() == invariant) {
-                instruction.operands().forEach(this::push);
-                Opcode invoke = instruction.invoke();
-                code.invoke(
-                        invoke,
-                        instruction.owner(),
-                        instruction.name(),
-                        instruction.type(),
-                        invoke == Opcode.INVOKEINTERFACE);
+                invoke(instruction);
                 TypeKind kind = TypeKind.from(instruction.type().returnType());
                 if (kind != TypeKind.VOID) {
                     locals.put(result, new Local(kind, keep(kind)));
@@ -195,11 +254,11 @@ final class Assembler {
      */
     private final class Axis {
         private final Label start = code.newLabel();
-        private final long step;
+        final int step;
         private final int extent;
         private final int sourceStride;
         private final int targetStride;
-        private int left;
+        int left;
         int from;
         int to;
 
@@ -221,7 +280,7 @@ final class Assembler {
             from = keep(TypeKind.LONG);
             code.lload(firstTo);
             to = keep(TypeKind.LONG);
-            code.lload(extent).loadConstant(step).lsub().l2i();
+            code.lload(extent).l2i().loadConstant(step).isub();
             left = keep(TypeKind.INT);
             code.labelBinding(start);
         }
@@ -229,25 +288,24 @@ final class Assembler {
         void end() {
             Label done = code.newLabel();
             code.iload(left).ifle(done);
-            code.iload(left).loadConstant((int) step);
+            code.iload(left).loadConstant(step);
             code.invokestatic(ClassDesc.of("java.lang.Math"), "min", MethodTypeDesc.ofDescriptor("(II)I"));
-            int advance = keep(TypeKind.INT);
-            code.iload(left).iload(advance).isub().istore(left);
+            advance();
+            code.goto_(start).labelBinding(done);
+        }
+
+        /** Moves on by the number of cells on top of the stack. */
+        void advance() {
+            int cells = keep(TypeKind.INT);
+            code.iload(left).iload(cells).isub().istore(left);
             code.lload(from)
-                    .iload(advance)
+                    .iload(cells)
                     .i2l()
                     .lload(sourceStride)
                     .lmul()
                     .ladd()
                     .lstore(from);
-            code.lload(to)
-                    .iload(advance)
-                    .i2l()
-                    .lload(targetStride)
-                    .lmul()
-                    .ladd()
-                    .lstore(to);
-            code.goto_(start).labelBinding(done);
+            code.lload(to).iload(cells).i2l().lload(targetStride).lmul().ladd().lstore(to);
         }
     }
 }

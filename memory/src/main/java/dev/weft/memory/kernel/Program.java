@@ -16,15 +16,16 @@ import dev.weft.memory.kernel.Species.Lane;
 import java.lang.classfile.Opcode;
 import java.lang.constant.ClassDesc;
 import java.lang.constant.MethodTypeDesc;
+import java.lang.foreign.MemorySegment;
 import java.nio.ByteOrder;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.lang.foreign.MemorySegment;
 import java.util.function.IntPredicate;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One step of a vector kernel, as a list of calls to the Vector API. Operators go by their names in {@code
@@ -44,8 +45,8 @@ public final class Program {
 
     private final Sides sides;
 
-Program(Recipe recipe, Sides sides) {
-this.sides = sides;
+    Program(Recipe recipe, Sides sides) {
+        this.sides = sides;
         recipe.write(this);
     }
 
@@ -59,16 +60,33 @@ this.sides = sides;
         int cost = 0;
         for (Instruction instruction : instructions.keySet()) {
             boolean free = instruction.isInvariant() || instruction.name().startsWith("reinterpret");
-cost += free ? 0 : instruction.name().endsWith("MemorySegment") ? 3 : 1;
+            cost += free ? 0 : instruction.name().endsWith("MemorySegment") ? 3 : 1;
         }
         return cost;
     }
 
     Value load(Species species, int line, long offset) {
         Species stored = Species.of(storedLane(sides.source(), species), species.bits());
-MethodTypeDesc type = MethodTypeDesc.of(stored.vectorClass(), SPECIES, SEGMENT, CD_long, ORDER);
-Value loaded = create(stored, "fromMemorySegment", type, new Address(false, line, offset), NATIVE_ORDER);
-return reinterpret(loaded, species.lane());
+        return reinterpret(add(stored, loading(stored, new Address(false, line, offset))), species.lane());
+    }
+
+    private static Instruction loading(Species species, Address address) {
+        MethodTypeDesc type = MethodTypeDesc.of(species.vectorClass(), SPECIES, SEGMENT, CD_long, ORDER);
+        List<Operand> operands = List.of(field(species), address, NATIVE_ORDER);
+        return new Instruction(Opcode.INVOKESTATIC, species.vectorClass(), "fromMemorySegment", type, operands);
+    }
+
+    /** A load of what the step's first vector access to one side touches, or null if it has none. */
+    @Nullable
+    Instruction probe(boolean inTarget) {
+        for (Map.Entry<Instruction, Value> entry : instructions.entrySet()) {
+            for (Operand operand : entry.getKey().operands()) {
+                if (operand instanceof Address address && address.inTarget() == inTarget) {
+                    return loading(entry.getValue().species(), address);
+                }
+            }
+        }
+        return null;
     }
 
     /** The step's first source element, in every lane. */
@@ -86,12 +104,15 @@ return reinterpret(loaded, species.lane());
     void store(Value vector, int line, long offset) {
         MethodTypeDesc type = MethodTypeDesc.of(CD_void, SEGMENT, CD_long, ORDER);
         Value stored = reinterpret(vector, storedLane(sides.target(), vector.species()));
-call(stored.species(), "intoMemorySegment", type, stored, new Address(true, line, offset), NATIVE_ORDER); }
+        call(stored.species(), "intoMemorySegment", type, stored, new Address(true, line, offset), NATIVE_ORDER);
+    }
 
-/** An array is accessed in {@linkplain Lanes its own lanes}, and native memory in any. */
-private static Lane storedLane(Class<? extends MemorySegment> segment, Species wanted) {
- return Sides.isNative(segment) ? wanted.lane() : Lane.valueOf(Lanes.of(segment).getName().toUpperCase(Locale.ROOT));
-}
+    /** An array is accessed in {@linkplain Lanes its own lanes}, and native memory in any. */
+    private static Lane storedLane(Class<? extends MemorySegment> segment, Species wanted) {
+        return Sides.isNative(segment)
+                ? wanted.lane()
+                : Lane.valueOf(Lanes.of(segment).getName().toUpperCase(Locale.ROOT));
+    }
 
     /** An integer in every lane. */
     Value constant(Species species, long value) {
@@ -167,8 +188,8 @@ private static Lane storedLane(Class<? extends MemorySegment> segment, Species w
     }
 
     /** The same bits, in lanes of another type. */
-Value reinterpret(Value vector, Lane to) {
-Species species = Species.of(to, vector.species().bits());
+    Value reinterpret(Value vector, Lane to) {
+        Species species = Species.of(to, vector.species().bits());
         String name = "reinterpretAs" + to.title + "s";
         return vector.species().lane() == to
                 ? vector

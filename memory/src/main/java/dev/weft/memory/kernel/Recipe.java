@@ -5,7 +5,8 @@ package dev.weft.memory.kernel;
  * cells. The last step along a loop slides back over cells already moved, so edges need neither masks nor scalar code,
  * and a grid must hold at least one step.
  */
-public sealed interface Recipe permits RunRecipe, FillRecipe, ShuffleRecipe, TransposeRecipe, CastRecipe {
+public sealed interface Recipe
+        permits RunRecipe, ShortRunRecipe, FillRecipe, ShuffleRecipe, TransposeRecipe, CastRecipe {
     /** The rows of the grid that one step covers. */
     default int rows() {
         return 1;

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeSet;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 
 /**
@@ -23,24 +24,34 @@ public record ShuffleRecipe(int bits, int width, List<List<Place>> cell, int sou
     /** A byte on a source line. */
     public record Place(int line, int offset) {}
 
+    /** One lane of the source vector that starts at a place. */
+    public record Pick(Place vector, int lane) {}
+
     @Override
     public void write(Program step) {
         Species species = Species.forShuffling(width, bits);
-        int laneBytes = species.lane().bytes;
-        Loads loads = new Loads(species);
-        int lineBytes = columns * cell.getFirst().size() * width;
-        for (int start = 0; start < lineBytes; start += species.byteSize()) {
-            for (int line = 0; line < cell.size(); line++) {
-                List<Pick> picks = new ArrayList<>();
-                for (int lane = 0; lane < species.count(); lane++) {
-                    Place place = origin(line, start + lane * laneBytes);
-                    int loaded = loads.startOf(place);
-                    picks.add(
-                            new Pick(step.load(species, place.line(), loaded), (place.offset() - loaded) / laneBytes));
-                }
-                step.store(gather(step, picks), line, start);
+        List<List<Pick>> lines =
+                IntStream.range(0, cell.size()).mapToObj(this::picks).toList();
+        for (int lane = 0; lane < lines.getFirst().size(); lane += species.count()) {
+            for (int line = 0; line < lines.size(); line++) {
+                Value gathered = gather(step, species, lines.get(line).subList(lane, lane + species.count()));
+                step.store(gathered, line, (long) lane * species.lane().bytes);
             }
         }
+    }
+
+    /** The source of each lane that a step writes on a target line. */
+    public List<Pick> picks(int line) {
+        Species species = Species.forShuffling(width, bits);
+        int laneBytes = species.lane().bytes;
+        Loads loads = new Loads(species);
+        List<Pick> picks = new ArrayList<>();
+        for (int offset = 0; offset < columns * cell.get(line).size() * width; offset += laneBytes) {
+            Place place = origin(line, offset);
+            int start = loads.startOf(place);
+            picks.add(new Pick(new Place(place.line(), start), (place.offset() - start) / laneBytes));
+        }
+        return picks;
     }
 
     /** Where a byte of a target line comes from. */
@@ -51,43 +62,35 @@ public record ShuffleRecipe(int bits, int width, List<List<Place>> cell, int sou
         return new Place(place.line(), place.offset() + element / elements.size() * sourceStep + offset % width);
     }
 
-    /** One lane of a loaded vector. */
-    private record Pick(Value vector, int lane) {}
-
     /** Vectors whose wanted lanes do not collide are blended first, and then share one permute. */
-    private static Value gather(Program step, List<Pick> picks) {
-        List<Value> waiting =
+    private static Value gather(Program step, Species species, List<Pick> picks) {
+        List<Place> waiting =
                 new ArrayList<>(picks.stream().map(Pick::vector).distinct().toList());
         Value result = null;
         while (!waiting.isEmpty()) {
-            List<Value> group = new ArrayList<>(List.of(waiting.removeFirst()));
-            Value merged = group.getFirst();
-            long used = lanesOf(merged, picks);
-            for (Value other : List.copyOf(waiting)) {
-                long lanes = lanesOf(other, picks);
+            List<Place> group = new ArrayList<>();
+            Value merged = null;
+            long used = 0;
+            for (Place vector : waiting) {
+                long lanes = lanesOf(vector, picks);
                 if ((used & lanes) == 0) {
-                    merged = step.blend(merged, other, lane -> (lanes >>> lane & 1) != 0);
+                    Value loaded = step.load(species, vector.line(), vector.offset());
+                    merged = merged == null ? loaded : step.blend(merged, loaded, lane -> (lanes >>> lane & 1) != 0);
                     used |= lanes;
-                    group.add(other);
-                    waiting.remove(other);
+                    group.add(vector);
                 }
             }
+            waiting.removeAll(group);
+            IntPredicate inGroup = lane -> group.contains(picks.get(lane).vector());
             Value placed = step.permute(
-                    merged,
-                    lane -> group.contains(picks.get(lane).vector())
-                            ? picks.get(lane).lane()
-                            : lane);
-            result = result == null
-                    ? placed
-                    : step.blend(
-                            result,
-                            placed,
-                            lane -> group.contains(picks.get(lane).vector()));
+                    Objects.requireNonNull(merged),
+                    lane -> inGroup.test(lane) ? picks.get(lane).lane() : lane);
+            result = result == null ? placed : step.blend(result, placed, inGroup);
         }
         return Objects.requireNonNull(result);
     }
 
-    private static long lanesOf(Value vector, List<Pick> picks) {
+    private static long lanesOf(Place vector, List<Pick> picks) {
         long lanes = 0;
         for (Pick pick : picks) {
             lanes |= pick.vector().equals(vector) ? 1L << pick.lane() : 0;
@@ -126,17 +129,25 @@ public record ShuffleRecipe(int bits, int width, List<List<Place>> cell, int sou
         }
     }
 
-    @Override
-    public String toString() {
+    /** What the shuffle does, in words. */
+    public String pattern() {
         long sourceLines =
                 cell.getFirst().stream().mapToInt(Place::line).distinct().count();
-        String pattern = cell.size() > 1
-                ? "de-interleave of " + cell.size() + " channels"
-                : sourceLines > 1
-                        ? "interleave of " + sourceLines + " channels"
-                        : cell.getFirst().size() > 1
-                                ? "shuffle of " + cell.getFirst().size() + " channels"
-                                : sourceStep == -width ? "reversal" : "gather at stride " + sourceStep / width;
-        return "vector " + pattern + " of " + width + "-byte elements, " + bits + " bits";
+        String kind;
+        if (cell.size() > 1 || sourceLines > 1) {
+            kind = cell.size() > 1
+                    ? "de-interleave of " + cell.size() + " channels"
+                    : "interleave of " + sourceLines + " channels";
+        } else if (cell.getFirst().size() > 1) {
+            kind = "shuffle of " + cell.getFirst().size() + " channels";
+        } else {
+            kind = sourceStep == -width ? "reversal" : "gather at stride " + sourceStep / width;
+        }
+        return kind + " of " + width + "-byte elements";
+    }
+
+    @Override
+    public String toString() {
+        return "vector " + pattern() + ", " + bits + " bits";
     }
 }

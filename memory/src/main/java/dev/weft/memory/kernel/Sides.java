@@ -36,7 +36,10 @@ public record Sides(Class<? extends MemorySegment> source, Class<? extends Memor
     }
 
     private static boolean isMapped(Class<?> side) {
-        return side != NATIVE && isNative(side); }
+        return side != NATIVE && isNative(side);
+    }
 
-static boolean isNative(Class<?> side) { return NATIVE.isAssignableFrom(side); }
+    static boolean isNative(Class<?> side) {
+        return NATIVE.isAssignableFrom(side);
+    }
 }

@@ -16,10 +16,8 @@ public final class Specialisation implements Kernel {
     /** Scalar code moves this much in about the time that it takes to build a kernel. */
     private static final long HOT_BYTES = 8 << 20;
 
-    /** The JIT compiles after 600 calls and 15,000 turns, and tunes the loops to the lengths that it has seen. */
-    private static final int REHEARSED_ROWS = 2;
-
-    private static final int REHEARSED_COLUMNS = 12;
+    /** The interpreter only counts calls, so the first ones are of a single step. */
+    private static final int INTERPRETED_CALLS = 300;
 
     /** A kernel that is slow after this long will probably stay so, and is only glanced at from then on. */
     private static final long MOST_NANOS = 3_000_000_000L;
@@ -27,23 +25,26 @@ public final class Specialisation implements Kernel {
     /** Between the time of compiled code and that of boxed vectors, for each unit of {@link #cost}. */
     private static final long QUICK_NANOS = 3;
 
-    private record Key(Recipe recipe, Sides sides) {}
+    private record Key(Recipe recipe, Sides sides, @Nullable Pace pace) {}
 
     private static final BoundedCache<Key, Specialisation> KNOWN = new BoundedCache<>(512);
+
+    private static volatile long lastRehearsal = System.nanoTime();
 
     private final Key key;
     private volatile @Nullable Kernel kernel;
     private boolean quick;
     private long heat;
     private long rehearsedNanos;
+    private int rehearsals;
     private int cost;
 
     private Specialisation(Key key) {
         this.key = key;
     }
 
-    public static Specialisation of(Recipe recipe, Sides sides) {
-        Key key = new Key(recipe, sides);
+    public static Specialisation of(Recipe recipe, Sides sides, Loop columns) {
+        Key key = new Key(recipe, sides, Pace.of(recipe, columns));
         Specialisation known = KNOWN.get(key);
         return known != null ? known : KNOWN.keep(key, new Specialisation(key));
     }
@@ -54,6 +55,11 @@ public final class Specialisation implements Kernel {
             cost = new Program(key.recipe(), key.sides()).cost();
         }
         return cost;
+    }
+
+    /** The {@link System#nanoTime} at which any kernel last rehearsed. A benchmark warms up until that stands still. */
+    public static long lastRehearsal() {
+        return lastRehearsal;
     }
 
     /** Whether the JIT has compiled the kernel. */
@@ -70,23 +76,35 @@ public final class Specialisation implements Kernel {
         if (heat < HOT_BYTES) {
             return;
         }
-        Recipe recipe = key.recipe();
-        Loop rows = Loop.of((long) REHEARSED_ROWS * recipe.rows(), 0, 0);
-        Loop columns = Loop.of((long) REHEARSED_COLUMNS * recipe.columns(), 0, 0);
-        Grid inPlace = new Grid(rows, columns, grid.sourceLine(), grid.targetLine());
-        long quickNanos = QUICK_NANOS * REHEARSED_ROWS * REHEARSED_COLUMNS * (cost() + 4);
+        if (rehearsedNanos < MOST_NANOS) {
+            lastRehearsal = System.nanoTime();
+        }
         Kernel ready = assembled();
+        Grid full = rehearsal(2, Pace.FEWEST_STEPS, grid);
         while (heat >= HOT_BYTES && !quick) {
+            boolean interpreted = rehearsals++ < INTERPRETED_CALLS;
             long start = System.nanoTime();
-            ready.run(source, from, target, to, inPlace);
+            ready.run(source, from, target, to, interpreted ? rehearsal(1, 1, grid) : full);
             long spent = System.nanoTime() - start;
-            if (spent < quickNanos) {
-quick = true;
-}
+            if (!interpreted && spent < QUICK_NANOS * 2 * Pace.FEWEST_STEPS * (cost() + 4)) {
+                quick = true;
+            }
             rehearsedNanos += spent;
             // It gets about as much time as the scalar code takes, at a nanosecond a byte.
             heat = rehearsedNanos < MOST_NANOS ? Math.max(heat - spent, 0) : 0;
         }
+    }
+
+    /**
+     * A grid of so many steps that stays within a real one. The JIT tunes a loop to the lengths that it has seen, and
+     * leaves out what it has not, so the last step of a row is a short one where a step has several columns.
+     */
+    private Grid rehearsal(long rowSteps, long columnSteps, Grid real) {
+        Recipe recipe = key.recipe();
+        long count = Math.max(columnSteps * recipe.columns() - 1, recipe.columns());
+        Loop columns =
+                key.pace() == null ? Loop.of(count, 0, 0) : real.columns().part(0, count);
+        return new Grid(Loop.of(rowSteps * recipe.rows(), 0, 0), columns, real.sourceLine(), real.targetLine());
     }
 
     @Override
@@ -98,7 +116,7 @@ quick = true;
     private synchronized Kernel assembled() {
         Kernel ready = kernel;
         if (ready == null) {
-            ready = Assembler.assemble(key.recipe(), key.sides());
+            ready = Assembler.assemble(key.recipe(), key.sides(), key.pace());
             kernel = ready;
         }
         return ready;

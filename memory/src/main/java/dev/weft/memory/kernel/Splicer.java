@@ -39,19 +39,21 @@ final class Splicer implements ClassTransform {
 
     private final CodeTransform redirecting = this::redirect;
 
-private Splicer(ClassDesc template) {
+    private Splicer(ClassDesc template) {
         this.template = template;
     }
 
     static byte[] withHelpers(Class<?> template) {
         ClassModel model = parse(template.getName().replace('.', '/'));
-        return ClassFile.of().transformClass(model, new Splicer(model.thisClass().asSymbol()));
+        return ClassFile.of()
+                .transformClass(model, new Splicer(model.thisClass().asSymbol()));
     }
 
     /** Parses a class of this module. */
     static ClassModel parse(String internalName) {
         try (InputStream in = Splicer.class.getResourceAsStream("/" + internalName + ".class")) {
-            return ClassFile.of(ClassFile.DebugElementsOption.DROP_DEBUG).parse(Objects.requireNonNull(in).readAllBytes());
+            return ClassFile.of(ClassFile.DebugElementsOption.DROP_DEBUG)
+                    .parse(Objects.requireNonNull(in).readAllBytes());
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -83,15 +85,25 @@ private Splicer(ClassDesc template) {
     @Override
     public void atEnd(ClassBuilder type) {
         for (InvokeInstruction call; (call = wanted.poll()) != null; ) {
-            for (MethodModel method : owners.computeIfAbsent(call.owner().asInternalName(), Splicer::parse).methods()) {
-                if (method.methodName().equals(call.name()) && method.methodType().equals(call.type())) {
-                    type.withMethodBody(nameOfCopy(call), call.typeSymbol(), ClassFile.ACC_PRIVATE | ClassFile.ACC_STATIC, code -> code.transform(method.code().orElseThrow(), redirecting));
+            for (MethodModel method : owners.computeIfAbsent(call.owner().asInternalName(), Splicer::parse)
+                    .methods()) {
+                if (method.methodName().equals(call.name())
+                        && method.methodType().equals(call.type())) {
+                    type.withMethodBody(
+                            nameOfCopy(call),
+                            call.typeSymbol(),
+                            ClassFile.ACC_PRIVATE | ClassFile.ACC_STATIC,
+                            code -> code.transform(method.code().orElseThrow(), redirecting));
                 }
             }
         }
     }
 
     private static String nameOfCopy(InvokeInstruction call) {
-        return call.owner().asInternalName().substring(HELPERS.length()).concat("$").concat(call.name().stringValue());
+        return call.owner()
+                .asInternalName()
+                .substring(HELPERS.length())
+                .concat("$")
+                .concat(call.name().stringValue());
     }
 }

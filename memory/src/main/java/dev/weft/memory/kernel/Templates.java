@@ -48,7 +48,9 @@ public final class Templates {
     /** Defines a hidden class, and makes its one instance. */
     static Object define(MethodHandles.Lookup lookup, byte[] bytes, Object classData) {
         try {
-            Constructor<?> constructor = lookup.defineHiddenClassWithClassData(bytes, classData, true).lookupClass().getDeclaredConstructor();
+            Constructor<?> constructor = lookup.defineHiddenClassWithClassData(bytes, classData, true)
+                    .lookupClass()
+                    .getDeclaredConstructor();
             constructor.setAccessible(true);
             return constructor.newInstance();
         } catch (ReflectiveOperationException e) {

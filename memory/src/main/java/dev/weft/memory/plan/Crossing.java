@@ -12,14 +12,19 @@ import org.jspecify.annotations.Nullable;
  */
 record Crossing(List<Loop> outer, Grid grid, long skipFrom, long skipTo) {
     /** With a side this short, a shuffle at the full vector width does better than a transpose. */
-static final int MOST_CHANNELS = 4;
+    static final int MOST_CHANNELS = 4;
 
-/** The shorter of the two extents. */
-long side() {
- return Math.min(grid.rows().extent(), grid.columns().extent());
-}
+    /** Whether the lines of either side are so far apart, in a power of two, that they share a cache set or two. */
+    boolean isCrowded() {
+        return grid.sourceLine() % 2048 == 0 || grid.targetLine() % 2048 == 0;
+    }
 
-static @Nullable Crossing of(Move move) {
+    /** The shorter of the two extents. */
+    long side() {
+        return Math.min(grid.rows().extent(), grid.columns().extent());
+    }
+
+    static @Nullable Crossing of(Move move) {
         Loop rows = move.inner(0);
         if (!move.writesRuns() || move.hasRuns() || !rows.isEven()) {
             return null;

@@ -15,12 +15,12 @@ public record Job(IndexMap source, IndexMap target, Format from, Format to, Side
     }
 
     /** The bytes read and written. A source that repeats counts once, and gaps count where they share cache lines. */
-long footprint() {
-    long size = Math.min(source.shape().size(), Long.MAX_VALUE / 64);
-    return Math.min(source.span(), 2 * size) * from.width() + size * to.width();
-}
+    long footprint() {
+        long size = Math.min(source.shape().size(), Long.MAX_VALUE / 64);
+        return Math.min(source.span(), 2 * size) * from.width() + size * to.width();
+    }
 
-// Written out, so that the hash skips what rarely differs.
+    // Written out, so that the hash skips what rarely differs.
     @Override
     public boolean equals(@Nullable Object other) {
         return other instanceof Job job

@@ -7,6 +7,7 @@ import dev.weft.memory.engine.Vectors;
 import dev.weft.memory.kernel.Grid;
 import dev.weft.memory.kernel.Kernel;
 import dev.weft.memory.kernel.ScalarKernel;
+import dev.weft.memory.kernel.ShuffleRecipe;
 import dev.weft.memory.kernel.Specialisation;
 import dev.weft.memory.plan.Task.Call;
 import dev.weft.views.index.Loop;
@@ -29,39 +30,68 @@ record KernelChooser(Engine engine, long footprint, boolean cached) {
 
     Task choose(Move tile) {
         Task transposing = transposing(tile);
-        if (transposing != null) {
-            return transposing;
+        Task inC = transposing != null ? transposing : shuffling(tile);
+        if (inC != null) {
+            return inC;
         }
         Match match = new Matcher(engine, tile).find();
         if (match == null) {
             return scalar(tile, whyScalar(tile));
         }
-        Specialisation kernel = Specialisation.of(match.recipe(), tile.sides());
+        Specialisation kernel =
+                Specialisation.of(match.recipe(), tile.sides(), match.grid().columns());
         Call call = new Call(kernel, match.grid(), match.skipFrom(), match.skipTo(), "");
-        return new Task.Tiered(kernel, call, Task.nest(match.outer(), call), scalar(tile, ""), tile.byteSize(), engine.isEagerFor(footprint));
+        return new Task.Tiered(
+                kernel,
+                call,
+                Task.nest(match.outer(), call),
+                scalar(tile, ""),
+                tile.byteSize(),
+                engine.isEagerFor(footprint));
     }
 
     /** The native copy of a tile's runs past the caches, or null. */
     @Nullable
     Task streaming(Move tile) {
-        Stubs stubs = stubsFor(tile);
-        Kernel kernel = stubs == null ? null : stubs.streamer(tile.runBytes());
-        if (kernel == null || !tile.inner(1).isEven()) {
+        Stubs stubs = tile.inner(1).isEven() ? stubsFor(tile) : null;
+        boolean hasRows = tile.inner(2).isEven();
+        Grid grid = new Grid(hasRows ? tile.inner(2) : Loop.ONCE, tile.inner(1));
+        Kernel kernel = stubs == null ? null : stubs.streamer(tile.runBytes(), grid);
+        return kernel == null ? null : Task.nest(tile.outside(hasRows ? 3 : 2), new Call(kernel, grid));
+    }
+
+    private @Nullable Task shuffling(Move tile) {
+        Match match =
+                footprint < 1024L * engine.get(Knob.NATIVE_SHUFFLE_KIB) || tile.converts() || tile.runBytes() >= 16
+                        ? null
+                        : new ShuffleMatcher(engine, tile, true).find();
+        if (match == null || !(match.recipe() instanceof ShuffleRecipe recipe) || recipe.width() >= Integer.BYTES) {
             return null;
         }
-        boolean hasRows = tile.inner(2).isEven();
-        return Task.nest(tile.outside(hasRows ? 3 : 2), new Call(kernel, new Grid(hasRows ? tile.inner(2) : Loop.ONCE, tile.inner(1))));
+        Stubs stubs = stubsFor(
+                tile,
+                match.grid(),
+                recipe.cell().size() == 1 ? match.grid().columns().target().step() : 0);
+        Kernel kernel = stubs == null ? null : stubs.shuffler(recipe, match.grid());
+        return kernel == null ? null : Task.nest(match.outer(), new Call(kernel, match.grid()));
     }
 
     private @Nullable Task transposing(Move tile) {
-        Crossing crossing = tile.converts() || footprint < 1024L * engine.get(Knob.NATIVE_TRANSPOSE_KIB) ? null : Crossing.of(tile);
+        Crossing crossing =
+                tile.converts() || footprint < 1024L * engine.get(Knob.NATIVE_TRANSPOSE_KIB) ? null : Crossing.of(tile);
         if (crossing == null || crossing.side() <= Crossing.MOST_CHANNELS) {
             return null;
         }
         Grid grid = crossing.grid();
-        Stubs stubs = grid.rows().extent() * grid.columns().extent() * tile.width() < SMALLEST_NATIVE ? null : stubsFor(tile);
+        Stubs stubs = stubsFor(tile, grid, tile.width());
         Kernel kernel = stubs == null ? null : stubs.transposer(tile.width(), grid, cached);
-        return kernel == null ? null : Task.nest(crossing.outer(), new Call(kernel, grid, crossing.skipFrom(), crossing.skipTo(), ""));
+        return kernel == null
+                ? null
+                : Task.nest(crossing.outer(), new Call(kernel, grid, crossing.skipFrom(), crossing.skipTo(), ""));
+    }
+
+    private @Nullable Stubs stubsFor(Move tile, Grid grid, long cellBytes) {
+        return grid.rows().extent() * grid.columns().extent() * cellBytes < SMALLEST_NATIVE ? null : stubsFor(tile);
     }
 
     private @Nullable Stubs stubsFor(Move tile) {
@@ -94,7 +124,8 @@ record KernelChooser(Engine engine, long footprint, boolean cached) {
             return tile.loops().isEmpty() ? "there is one cell" : "the target has gaps, which a vector would overwrite";
         }
         if (tile.converts()) {
-            return "no vector kernel makes this cast on rows of " + tile.inner(0).extent();
+            return "no vector kernel makes this cast on rows of "
+                    + tile.inner(0).extent();
         }
         return "the runs are too short or too far apart for vectors";
     }

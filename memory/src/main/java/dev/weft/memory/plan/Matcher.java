@@ -6,6 +6,7 @@ import dev.weft.memory.kernel.CastRecipe;
 import dev.weft.memory.kernel.FillRecipe;
 import dev.weft.memory.kernel.Grid;
 import dev.weft.memory.kernel.RunRecipe;
+import dev.weft.memory.kernel.ShortRunRecipe;
 import dev.weft.memory.kernel.TransposeRecipe;
 import dev.weft.views.index.Loop;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +21,8 @@ record Matcher(Engine engine, Move move) {
     /** The most lines of a block. More would not stay in registers. */
     private static final int LARGEST_BLOCK = 16;
 
+    private static final int CROWDING_BYTES = 512;
+
     @Nullable
     Match find() {
         if (engine.vectorBits() == 0 || !move.writesRuns()) {
@@ -32,7 +35,7 @@ record Matcher(Engine engine, Move move) {
             return run();
         }
         Match match = move.inner(0).isEven() && move.inner(0).source().step() == 0 ? fill() : transpose();
-        return match != null ? match : new ShuffleMatcher(engine, move).find();
+        return match != null ? match : new ShuffleMatcher(engine, move, false).find();
     }
 
     private @Nullable Match run() {
@@ -40,13 +43,13 @@ record Matcher(Engine engine, Move move) {
         int bits = fitting(engine.bits(Knob.RUN_BITS), bytes);
         int vectorBytes = bits / Byte.SIZE;
         if (bytes <= (long) SHORT_RUN * vectorBytes && move.inner(1).isEven()) {
-            RunRecipe recipe = new RunRecipe(bits, (int) Math.ceilDiv(bytes, vectorBytes), true);
+            ShortRunRecipe recipe = new ShortRunRecipe(bits, (int) Math.ceilDiv(bytes, vectorBytes));
             return Match.along(recipe, move.outside(2), move.inner(1), bytes - vectorBytes, bytes - vectorBytes);
         }
         if (bytes >= engine.get(Knob.BULK_BYTES) || !move.inner(1).isEven()) {
             return null;
         }
-        return Match.along(new RunRecipe(bits, UNROLL, false), move.outside(1), Loop.of(bytes, 1, 1), 0, 0);
+        return Match.along(new RunRecipe(bits, UNROLL), move.outside(1), Loop.of(bytes, 1, 1), 0, 0);
     }
 
     private @Nullable Match fill() {
@@ -82,8 +85,8 @@ record Matcher(Engine engine, Move move) {
         long side = Math.min(LARGEST_BLOCK, crossing.side());
         int bits = fitting(engine.bits(width < 4 ? Knob.NARROW_TRANSPOSE_BITS : Knob.TRANSPOSE_BITS), side * width);
         int lines = bits / Byte.SIZE / width;
-        
-        Match shuffle = side <= Crossing.MOST_CHANNELS ? new ShuffleMatcher(engine, move).find() : null;
+
+        Match shuffle = side <= Crossing.MOST_CHANNELS ? new ShuffleMatcher(engine, move, false).find() : null;
         if (shuffle != null) {
             return shuffle;
         }
@@ -92,7 +95,9 @@ record Matcher(Engine engine, Move move) {
         }
         TransposeRecipe.Form form =
                 engine.get(Knob.TRANSPOSE_FORM) == 0 ? TransposeRecipe.Form.SKEW : TransposeRecipe.Form.SELECT;
-        int blocks = Math.clamp(Math.min(grid.rows().extent(), engine.get(Knob.TRANSPOSE_ROWS)) / lines, 1, 512 / bits);
+        // Target lines that crowd into a few cache sets are gone before the next strip comes to fill them up.
+        long most = grid.targetLine() % CROWDING_BYTES == 0 ? engine.get(Knob.TRANSPOSE_ROWS) : 0;
+        int blocks = Math.clamp(Math.min(grid.rows().extent(), most) / lines, 1, 512 / bits);
         return new Match(
                 new TransposeRecipe(bits, width, form, blocks),
                 crossing.outer(),

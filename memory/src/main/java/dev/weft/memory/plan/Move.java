@@ -68,24 +68,24 @@ record Move(Box box, Format from, Format to, Sides sides) {
     }
 
     /** A new list of the loops, with the smallest steps through the source innermost. */
-static List<Loop> inSourceOrder(List<Loop> loops) {
-    return sorted(loops, false);
-}
-
-/** By insertion: there are few, and a cold JVM takes milliseconds to link a comparator. */
-private static List<Loop> sorted(List<Loop> loops, boolean byTarget) {
-    List<Loop> sorted = new ArrayList<>();
-    for (Loop loop : loops) {
-        int place = sorted.size();
-        while (place > 0 && pitch(sorted.get(place - 1), byTarget) < pitch(loop, byTarget)) {
-            place--;
-        }
-        sorted.add(place, loop);
+    static List<Loop> inSourceOrder(List<Loop> loops) {
+        return sorted(loops, false);
     }
-    return sorted;
-}
 
-static long sourcePitch(Loop loop) {
+    /** By insertion: there are few, and a cold JVM takes milliseconds to link a comparator. */
+    private static List<Loop> sorted(List<Loop> loops, boolean byTarget) {
+        List<Loop> sorted = new ArrayList<>();
+        for (Loop loop : loops) {
+            int place = sorted.size();
+            while (place > 0 && pitch(sorted.get(place - 1), byTarget) < pitch(loop, byTarget)) {
+                place--;
+            }
+            sorted.add(place, loop);
+        }
+        return sorted;
+    }
+
+    static long sourcePitch(Loop loop) {
         return pitch(loop, false);
     }
 
@@ -154,6 +154,8 @@ static long sourcePitch(Loop loop) {
     /** The length of that run. */
     long adjacentBytes() {
         int count = adjacentLoops();
-        return count == 0 ? to.width() : inner(count - 1).extent() * inner(count - 1).target().step();
+        return count == 0
+                ? to.width()
+                : inner(count - 1).extent() * inner(count - 1).target().step();
     }
 }

@@ -81,8 +81,7 @@ public final class Planner {
                     : Move.of(box, to, to, job.sides().fromNative());
             TilePlanner planner = new TilePlanner(job.engine(), move, job.footprint());
             // Small boxes get small tiles, so that they keep pace with the large ones beside them.
-            for (Tiler.Tiling tiling :
-                    planner.tilings((double) box.size() / largest)) {
+            for (Tiler.Tiling tiling : planner.tilings((double) box.size() / largest)) {
                 Task task = planner.plan(tiling.tile());
                 pieces.add(new Piece(tiling.tiles(), task, fill, fill == null ? null : fills.element(fill)));
             }

@@ -14,8 +14,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * Looks for a small pattern that repeats along one loop of a tile. The loops inside that one make the cell, and one of
  * them may stride far through the source, as planes do. One short loop outside it may do so through the target.
+ *
+ * @param forStubs whether to look for the shortest step in 128 bits, which is what the native shuffle takes
  */
-record ShuffleMatcher(Engine engine, Move move) {
+record ShuffleMatcher(Engine engine, Move move, boolean forStubs) {
     /** The most bytes from one cell to the next, on either side. */
     private static final int LONGEST_STEP = 64;
 
@@ -120,13 +122,15 @@ record ShuffleMatcher(Engine engine, Move move) {
     private @Nullable ShuffleRecipe worthwhile(List<List<Place>> cell, int grain, Loop columns) {
         long columnBytes = columns.target().step() * cell.size();
         long scalarMoves = move.hasRuns() ? 2 * columnBytes / move.runBytes() : columnBytes / move.width();
-        for (int bits = engine.bits(grain < 4 ? Knob.NARROW_SHUFFLE_BITS : Knob.SHUFFLE_BITS); bits >= 128; bits /= 2) {
+        int widest = forStubs ? 128 : engine.bits(grain < 4 ? Knob.NARROW_SHUFFLE_BITS : Knob.SHUFFLE_BITS);
+        for (int bits = widest; bits >= 128; bits /= 2) {
             int count = columnsPerStep(bits / Byte.SIZE, columns, columnBytes);
             if (count <= columns.extent() && count * columnBytes * Byte.SIZE / bits <= 2 * MOST_LINES) {
                 ShuffleRecipe recipe = new ShuffleRecipe(
                         bits, grain, cell, (int) columns.source().step(), count);
-                if (Specialisation.of(recipe, move.sides()).cost()
-                        <= Math.min(HIGHEST_COST, SCALAR_COST * scalarMoves * count)) {
+                if (forStubs
+                        || Specialisation.of(recipe, move.sides(), columns).cost()
+                                <= Math.min(HIGHEST_COST, SCALAR_COST * scalarMoves * count)) {
                     return recipe;
                 }
             }
@@ -141,7 +145,7 @@ record ShuffleMatcher(Engine engine, Move move) {
         while ((count - 1) * Math.abs(columns.source().step()) + move.width() < vectorBytes) {
             count *= 2;
         }
-        while (count * columnBytes < 3L * vectorBytes && 8L * count <= columns.extent()) {
+        while (!forStubs && count * columnBytes < 3L * vectorBytes && 8L * count <= columns.extent()) {
             count *= 2;
         }
         return count;

@@ -37,7 +37,15 @@ record Staging(Move gather, Move scatter) {
             return null;
         }
         return new Staging(
-                Move.normalised(new Box(0, 0, in, null), tile.from(), staged, tile.sides().toNative()),
-                Move.normalised(new Box(0, 0, out, null), staged, tile.to(), tile.sides().fromNative()));
+                Move.normalised(
+                        new Box(0, 0, in, null),
+                        tile.from(),
+                        staged,
+                        tile.sides().toNative()),
+                Move.normalised(
+                        new Box(0, 0, out, null),
+                        staged,
+                        tile.to(),
+                        tile.sides().fromNative()));
     }
 }

@@ -68,7 +68,8 @@ sealed interface Task {
      *
      * @param first the first call of the vector task
      */
-    record Tiered(Specialisation kernel, Call first, Task vector, Task scalar, long byteSize, boolean eager) implements Task {
+    record Tiered(Specialisation kernel, Call first, Task vector, Task scalar, long byteSize, boolean eager)
+            implements Task {
         @Override
         public void run(MemorySegment source, long from, MemorySegment target, long to) {
             try {
@@ -77,7 +78,8 @@ sealed interface Task {
                     return;
                 }
                 if (!Vectors.isBroken()) {
-                    kernel.rehearse(byteSize, source, from + first.skipFrom(), target, to + first.skipTo(), first.grid());
+                    kernel.rehearse(
+                            byteSize, source, from + first.skipFrom(), target, to + first.skipTo(), first.grid());
                 }
             } catch (LinkageError e) {
                 Vectors.reportBroken(e);

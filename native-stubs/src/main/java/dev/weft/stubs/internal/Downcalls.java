@@ -5,37 +5,55 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
+import java.lang.foreign.MemoryLayout;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
+import java.util.Collections;
 
 /**
- * The calls into the C library. A downcall keeps the arenas of its segments open, and throws the JDK's exception for
- * one that is closed or another thread's. It checks no bounds.
+ * The call into the C library. Linking a signature takes tens of milliseconds, so all its functions share one. A call
+ * keeps the arenas of its segments open, and throws the JDK's exception for one that is closed or another thread's. It
+ * checks no bounds.
  */
 final class Downcalls {
-    private static final FunctionDescriptor GRID = FunctionDescriptor.of(
-            JAVA_LONG, ADDRESS, JAVA_LONG, ADDRESS, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG);
+    private static final FunctionDescriptor SIGNATURE = FunctionDescriptor.of(
+                    JAVA_LONG, ADDRESS, JAVA_LONG, ADDRESS, JAVA_LONG, ADDRESS)
+            .appendArgumentLayouts(Collections.nCopies(7, JAVA_LONG).toArray(new MemoryLayout[0]));
 
     private Downcalls() {}
 
-    /** Each handle takes tens of milliseconds to link, so each has a class of its own. */
     private static final class OffHeap {
-        static final MethodHandle CALL = Linker.nativeLinker().downcallHandle(GRID);
+        static final MethodHandle CALL = Linker.nativeLinker().downcallHandle(SIGNATURE);
     }
 
-    /** Only a critical call may see an array. It holds off safepoints, which is why its work is one tile. */
+    /** Only a critical call may see an array. It holds off safepoints, which is why it gets little work at a time. */
     private static final class OnHeap {
-        static final MethodHandle CALL = Linker.nativeLinker().downcallHandle(GRID, Linker.Option.critical(true));
+        static final MethodHandle CALL = Linker.nativeLinker().downcallHandle(SIGNATURE, Linker.Option.critical(true));
     }
 
-    /** Calls a {@code GRID_KERNEL} of {@code weft.h}. */
-    static long grid(MemorySegment function, MemorySegment source, long from, MemorySegment target, long to, long rows, long sourceRow, long targetRow, long columns, long sourceColumn, long targetColumn, long cell) {
+    /** The C function's parameters give these their meaning. */
+    static long call(
+            MemorySegment function,
+            MemorySegment first,
+            long firstAt,
+            MemorySegment second,
+            long secondAt,
+            MemorySegment third,
+            long a,
+            long b,
+            long c,
+            long d,
+            long e,
+            long f,
+            long g) {
         try {
-            return source.isNative() && target.isNative()
-                    ? (long) OffHeap.CALL.invokeExact(function, source, from, target, to, rows, sourceRow, targetRow, columns, sourceColumn, targetColumn, cell)
-                    : (long) OnHeap.CALL.invokeExact(function, source, from, target, to, rows, sourceRow, targetRow, columns, sourceColumn, targetColumn, cell);
-        } catch (Throwable e) {
-            throw unchecked(e);
+            return first.isNative() && second.isNative() && third.isNative()
+                    ? (long) OffHeap.CALL.invokeExact(
+                            function, first, firstAt, second, secondAt, third, a, b, c, d, e, f, g)
+                    : (long) OnHeap.CALL.invokeExact(
+                            function, first, firstAt, second, secondAt, third, a, b, c, d, e, f, g);
+        } catch (Throwable thrown) {
+            throw unchecked(thrown);
         }
     }
 

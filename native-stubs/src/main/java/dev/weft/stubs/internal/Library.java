@@ -20,7 +20,8 @@ final class Library {
             }
             SymbolLookup library = open(packed.readAllBytes());
             MemorySegment none = MemorySegment.NULL;
-            if (Downcalls.grid(library.findOrThrow("weft_supported"), none, 0, none, 0, 0, 0, 0, 0, 0, 0, 0) == 0) {
+            if (Downcalls.call(library.findOrThrow("weft_supported"), none, 0, none, 0, none, 0, 0, 0, 0, 0, 0, 0)
+                    == 0) {
                 throw new IOException("this CPU lacks AVX2");
             }
             return library;

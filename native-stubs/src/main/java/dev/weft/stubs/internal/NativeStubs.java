@@ -1,8 +1,12 @@
 package dev.weft.stubs.internal;
 
+import dev.weft.memory.DType;
 import dev.weft.memory.engine.Stubs;
+import dev.weft.memory.indexed.Action;
+import dev.weft.memory.indexed.RowKernel;
 import dev.weft.memory.kernel.Grid;
 import dev.weft.memory.kernel.Kernel;
+import dev.weft.memory.kernel.ShuffleRecipe;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -13,8 +17,10 @@ import org.jspecify.annotations.Nullable;
 /** The provider of the service: huge pages, and the C library's kernels where they suit. */
 public final class NativeStubs implements Stubs {
     private static final int CACHE_LINE = 64;
-    /** Rows at multiples of this share so few sets of a first-level cache that a strip of them does not fit. */
-    private static final int ALIASING_BYTES = 4096;
+    /** Addresses this far apart fall into one set of a first-level cache. */
+    private static final int CACHE_WAY = 4096;
+    /** The bytes that a block of a transpose writes to each target line. */
+    private static final int BLOCK_HEIGHT = 32;
 
     private @Nullable SymbolLookup library;
     private @Nullable String obstacle = Platform.obstacle();
@@ -39,25 +45,45 @@ public final class NativeStubs implements Stubs {
 
     @Override
     public @Nullable Kernel transposer(int width, Grid grid, boolean cached) {
-        if (!holdsABlock(grid, width)) {
+        boolean holdsABlock =
+                grid.rows().extent() * width >= BLOCK_HEIGHT && grid.columns().extent() * width >= BLOCK_HEIGHT / 2;
+        if (!holdsABlock
+                || grid.rows().target().step() != width
+                || grid.columns().source().step() != width) {
             return null;
         }
-        long stripRows = 32 / width;
-        boolean aliased = stripRows * Long.lowestOneBit(grid.rows().source().step() | ALIASING_BYTES) >= 4 * ALIASING_BYTES;
-        String reading = System.getProperty("rd", cached ? "cached" : aliased ? "buffered" : "prefetched");
-        return new GridKernel(function("weft_transpose_" + reading), width, any -> holdsABlock(any, width), "native transpose of " + width + "-byte elements, " + reading + ", AVX2");
-    }
-
-    private static boolean holdsABlock(Grid grid, int width) {
-        return grid.rows().target().step() == width
-                && grid.columns().source().step() == width
-                && grid.rows().extent() * width >= 32
-                && grid.columns().extent() * width >= 16;
+        long setStride = Long.lowestOneBit(grid.rows().source().step() | CACHE_WAY);
+        boolean crowded = BLOCK_HEIGHT / width * setStride >= 4 * CACHE_WAY;
+        String reading = cached ? "cached" : crowded ? "buffered" : "prefetched";
+        String name = "native transpose of " + width + "-byte elements, " + reading;
+        return GridKernel.ofCells(name, function("weft_transpose_" + reading), grid, width);
     }
 
     @Override
-    public @Nullable Kernel streamer(long cellBytes) {
-        return cellBytes < CACHE_LINE ? null : new GridKernel(function("weft_stream"), cellBytes, _ -> true, "native streaming copy of " + cellBytes + "-byte runs, AVX2");
+    public @Nullable Kernel streamer(long cellBytes, Grid grid) {
+        String name = "native streaming copy of " + cellBytes + "-byte runs";
+        return cellBytes < CACHE_LINE ? null : GridKernel.ofCells(name, function("weft_stream"), grid, cellBytes);
+    }
+
+    @Override
+    public @Nullable Kernel shuffler(ShuffleRecipe recipe, Grid grid) {
+        return Shuffler.of(function("weft_shuffle"), recipe, grid);
+    }
+
+    @Override
+    public @Nullable RowKernel indexer(Action action, DType lanes, int rowBytes, int indexWidth, boolean streams) {
+        boolean isLong = rowBytes >= CACHE_LINE && rowBytes <= IndexKernel.MOST_BYTES;
+        boolean isElement = action == Action.ADD ? rowBytes == lanes.byteSize() : rowBytes == 4 || rowBytes == 8;
+        if (!(isLong || isElement) || (action == Action.ADD && lanes != DType.FLOAT32 && lanes != DType.FLOAT64)) {
+            return null;
+        }
+        String prefix = streams && rowBytes >= 4 * CACHE_LINE ? "weft_streamed_" : "weft_";
+        String name = switch (action) {
+            case TAKE -> prefix + "take";
+            case PUT -> prefix + "put";
+            case ADD -> "weft_add_" + lanes;
+        };
+        return new IndexKernel(function(name + "_" + indexWidth), action != Action.TAKE, rowBytes, indexWidth);
     }
 
     private MemorySegment function(String name) {

@@ -27,7 +27,8 @@ public final class Pages {
 
     /** Null if the arena should allocate, or refuse, by itself. */
     public static @Nullable MemorySegment allocate(Arena arena, long byteSize, long byteAlignment) {
-        boolean sane = byteSize > 0 && byteSize < Long.MAX_VALUE / 2 && byteAlignment > 0 && HUGE_PAGE % byteAlignment == 0;
+        boolean sane =
+                byteSize > 0 && byteSize < Long.MAX_VALUE / 2 && byteAlignment > 0 && HUGE_PAGE % byteAlignment == 0;
         if (!USABLE || !sane || !isClosedByHand(arena)) {
             return null;
         }
@@ -38,7 +39,8 @@ public final class Pages {
             return null;
         }
         try {
-            MemorySegment whole = MemorySegment.ofAddress(mapped).reinterpret(length, arena, _ -> Libc.unmap(mapped, length));
+            MemorySegment whole =
+                    MemorySegment.ofAddress(mapped).reinterpret(length, arena, _ -> Libc.unmap(mapped, length));
             return whole.asSlice(Math.floorMod(-mapped, HUGE_PAGE), byteSize);
         } catch (IllegalStateException | WrongThreadException e) {
             Libc.unmap(mapped, length);
@@ -48,18 +50,21 @@ public final class Pages {
 
     /** The collector frees an automatic arena in time only if it knows how much the arena holds. */
     private static boolean isClosedByHand(Arena arena) {
-        return arena.getClass() == AUTOMATIC.getClass() && arena.scope().getClass() != AUTOMATIC.scope().getClass();
+        return arena.getClass() == AUTOMATIC.getClass()
+                && arena.scope().getClass() != AUTOMATIC.scope().getClass();
     }
 
     /** Linked on first use. Addresses pass as longs: no segment stands behind them yet, or any more. */
     private static final class Libc {
-        private static final MethodHandle MMAP = link("mmap", JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_INT, JAVA_INT, JAVA_INT, JAVA_LONG);
+        private static final MethodHandle MMAP =
+                link("mmap", JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_INT, JAVA_INT, JAVA_INT, JAVA_LONG);
         private static final MethodHandle MADVISE = link("madvise", JAVA_INT, JAVA_LONG, JAVA_LONG, JAVA_INT);
         private static final MethodHandle MUNMAP = link("munmap", JAVA_INT, JAVA_LONG, JAVA_LONG);
 
         private static MethodHandle link(String name, MemoryLayout result, MemoryLayout... arguments) {
             Linker linker = Linker.nativeLinker();
-            return linker.downcallHandle(linker.defaultLookup().findOrThrow(name), FunctionDescriptor.of(result, arguments));
+            return linker.downcallHandle(
+                    linker.defaultLookup().findOrThrow(name), FunctionDescriptor.of(result, arguments));
         }
 
         static long map(long length) {

@@ -1,0 +1,21 @@
+package dev.weft.memory.kernel;
+
+import dev.weft.views.index.Loop;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The bytes from one column to the next, as constants of a kernel. With them the JIT takes the bounds checks, which are
+ * half of a step's instructions, out of the loop. That costs some set-up for each row, so only long rows have a pace.
+ */
+record Pace(long source, long target) {
+    static final int FEWEST_STEPS = 16;
+
+    /** Wider strides come from the extents of a tensor, and would make a kernel for each. */
+    private static final int LONGEST = 64;
+
+    static @Nullable Pace of(Recipe recipe, Loop columns) {
+        Pace pace = new Pace(columns.source().step(), columns.target().step());
+        boolean pays = columns.extent() >= (long) FEWEST_STEPS * recipe.columns();
+        return pays && Math.abs(pace.source) <= LONGEST && Math.abs(pace.target) <= LONGEST ? pace : null;
+    }
+}

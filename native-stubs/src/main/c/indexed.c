@@ -1,0 +1,178 @@
+/*
+ * Rows that indices pick out of a table, moved to or from a dense stream. Each index is known well before its row is
+ * needed, which no hardware prefetcher can exploit.
+ *
+ * Another thread could change an index after Java has checked it, so each is checked here too. A kernel returns how many
+ * rows it got through, and skips those that start outside [low, high).
+ */
+#include "weft.h"
+
+#if defined(__x86_64__)
+
+#define INDEX_KERNEL(name)                                                                                             \
+    int64_t name(char *table, int64_t table_at, char *stream, int64_t stream_at, const char *indices,                  \
+                 int64_t index_at, int64_t count, int64_t extent, int64_t step, int64_t bytes, int64_t low,            \
+                 int64_t high)
+
+enum action { TAKE, PUT, STREAMED_TAKE, STREAMED_PUT, ADD_FLOAT32, ADD_FLOAT64 };
+
+/* About what arrives from memory during one miss, and the most misses that a core keeps in flight. */
+enum { AHEAD = 2048, MOST_AHEAD = 24 };
+
+/* Counted from the start of the axis. It is inside the axis if it is below the extent. */
+INLINE uint64_t index_of(const char *indices, int64_t k, int64_t extent, int width) {
+    int32_t narrow;
+    int64_t index;
+    if (width == 4) {
+        memcpy(&narrow, indices + 4 * k, 4);
+        index = narrow;
+    } else {
+        memcpy(&index, indices + 8 * k, 8);
+    }
+    return (uint64_t)index + (uint64_t)(index >> 63 & extent);
+}
+
+#define ADD(type, sums, terms)                                                                                         \
+    do {                                                                                                               \
+        type a, b;                                                                                                     \
+        memcpy(&a, sums, sizeof a);                                                                                    \
+        memcpy(&b, terms, sizeof b);                                                                                   \
+        a += b;                                                                                                        \
+        memcpy(sums, &a, sizeof a);                                                                                    \
+    } while (0)
+
+/* Applies the action to one row of a cache line or more, and prefetches the row that is `ahead` bytes from it. */
+INLINE void apply(enum action action, char *row, char *dense, int64_t bytes, int64_t ahead) {
+    if (action == STREAMED_TAKE) {
+        stream_run(dense, row, bytes, ahead);
+        return;
+    }
+    if (action == STREAMED_PUT) {
+        stream_run(row, dense, bytes, AHEAD);
+        return;
+    }
+    int64_t at = 0;
+    for (; at + LINE <= bytes; at += LINE) {
+        prefetch(row, ahead + at);
+        if (action == TAKE || action == PUT) {
+            copy_line((action == TAKE ? dense : row) + at, (action == TAKE ? row : dense) + at);
+            continue;
+        }
+        prefetch(dense, at + AHEAD);
+        UNROLLED for (int half = 0; half < LINE; half += LINE / 2) {
+            if (action == ADD_FLOAT32) {
+                ADD(__m256, row + at + half, dense + at + half);
+            } else {
+                ADD(__m256d, row + at + half, dense + at + half);
+            }
+        }
+    }
+    prefetch(row, ahead + bytes - 1);
+    if (at < bytes && (action == TAKE || action == PUT)) {
+        copy_line((action == TAKE ? dense : row) + bytes - LINE, (action == TAKE ? row : dense) + bytes - LINE);
+    }
+    for (; at < bytes && action == ADD_FLOAT32; at += 4) {
+        ADD(float, row + at, dense + at);
+    }
+    for (; at < bytes && action == ADD_FLOAT64; at += 8) {
+        ADD(double, row + at, dense + at);
+    }
+}
+
+INLINE int64_t long_rows(enum action action, char *table, int64_t table_at, char *stream, const char *indices,
+                         int64_t count, int64_t extent, int64_t step, int64_t bytes, int64_t low, int64_t high,
+                         int width) {
+    /* The rows that have been found and not yet done, oldest first, in a ring. */
+    enum { RING = 32, EARLY = 3 };
+    int64_t offsets[RING], places[RING];
+    int64_t lead = min((AHEAD + bytes - 1) / bytes, MOST_AHEAD), found = 0, done = 0, k = 0;
+    for (int stopped = 0; !stopped || done < found;) {
+        while (!stopped && found - done <= lead + EARLY) {
+            uint64_t index = k < count ? index_of(indices, k, extent, width) : UINT64_MAX;
+            stopped = index >= (uint64_t)extent;
+            if (!stopped) {
+                int64_t offset = table_at + (int64_t)index * step;
+                offsets[found % RING] = offset;
+                places[found % RING] = k++;
+                if (offset >= low && offset < high) {
+                    /* Touching both ends early gets the address translated before the rest is asked for. */
+                    if (action != STREAMED_PUT || to_line(table + offset) != 0 || bytes % LINE != 0) {
+                        prefetch(table, offset);
+                        prefetch(table, offset + bytes - 1);
+                    }
+                    found++;
+                }
+            }
+        }
+        if (done < found) {
+            int64_t offset = offsets[done % RING];
+            int64_t ahead = bytes > 4 * AHEAD ? AHEAD : offsets[min(done + lead, found - 1) % RING] - offset;
+            apply(action, table + offset, stream + places[done++ % RING] * bytes, bytes, ahead);
+        }
+    }
+    _mm_sfence();
+    return k;
+}
+
+/* Returns whether the index was inside the axis. */
+INLINE int element(enum action action, char *table, char *dense, uint64_t index, int64_t extent, int64_t step, int bytes) {
+    if (__builtin_expect(index >= (uint64_t)extent, 0)) {
+        return 0;
+    }
+    char *at = table + (int64_t)index * step;
+    if (action == ADD_FLOAT32) {
+        ADD(float, at, dense);
+    } else if (action == ADD_FLOAT64) {
+        ADD(double, at, dense);
+    } else {
+        memcpy(action == TAKE ? dense : at, action == TAKE ? at : dense, (size_t)bytes);
+    }
+    return 1;
+}
+
+/* Scalar loads: on Zen 3, the gather instruction took a fifth longer. */
+INLINE int64_t elements(enum action action, char *table, char *stream, const char *indices, int64_t count,
+                        int64_t extent, int64_t step, int bytes, int width) {
+    enum { GROUP = 8 };
+    /* A small table is often one line of a matrix. Its random reads hide from the hardware that the next is due. */
+    int64_t span = step == bytes && extent * step <= count / GROUP * 2 * LINE ? extent * step : 0;
+    int64_t pace = span / (count + 1) + (span > 0), k = 0;
+    for (; k + GROUP <= count; k += GROUP) {
+        prefetch(table, span + k * pace);
+        prefetch(table, span + k * pace + LINE);
+        prefetch(indices, k * width + AHEAD);
+        prefetch(stream, k * bytes + AHEAD);
+        UNROLLED for (int64_t j = k; j < k + GROUP; j++) {
+            if (!element(action, table, stream + j * bytes, index_of(indices, j, extent, width), extent, step, bytes)) {
+                return j;
+            }
+        }
+    }
+    while (k < count && element(action, table, stream + k * bytes, index_of(indices, k, extent, width), extent, step, bytes)) {
+        k++;
+    }
+    return k;
+}
+
+/* Rows are elements of 4 or 8 bytes, or a cache line or more. */
+#define INDEXED(name, action, width)                                                                                   \
+    EXPORT AVX2 INDEX_KERNEL(name##_##width) {                                                                         \
+        stream += stream_at;                                                                                           \
+        indices += index_at;                                                                                           \
+        if (bytes >= LINE) {                                                                                           \
+            return long_rows(action, table, table_at, stream, indices, count, extent, step, bytes, low, high, width);  \
+        }                                                                                                              \
+        return bytes == 4 ? elements(action, table + table_at, stream, indices, count, extent, step, 4, width)         \
+                          : elements(action, table + table_at, stream, indices, count, extent, step, 8, width);        \
+    }
+
+#define FOR_BOTH_WIDTHS(name, action) INDEXED(name, action, 4) INDEXED(name, action, 8)
+
+FOR_BOTH_WIDTHS(weft_take, TAKE)
+FOR_BOTH_WIDTHS(weft_put, PUT)
+FOR_BOTH_WIDTHS(weft_streamed_take, STREAMED_TAKE)
+FOR_BOTH_WIDTHS(weft_streamed_put, STREAMED_PUT)
+FOR_BOTH_WIDTHS(weft_add_float32, ADD_FLOAT32)
+FOR_BOTH_WIDTHS(weft_add_float64, ADD_FLOAT64)
+
+#endif

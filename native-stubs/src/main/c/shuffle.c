@@ -1,0 +1,79 @@
+/*
+ * Byte shuffles into one dense target line. Java can permute bytes cheaply only 128 bits at a time, and its 16-byte
+ * stores reach two thirds of the rate of these. Here each half of a vector does one step of the same pattern.
+ */
+#include "weft.h"
+
+#if defined(__x86_64__)
+
+enum { HALF = 16, MOST = 4 };
+
+/* One step: each output is the OR of a byte shuffle of every input. Shuffler.java writes this. */
+struct pattern {
+    int64_t inputs, outputs, columns;
+    int64_t offsets[MOST];
+    char picks[MOST][MOST][HALF];
+};
+
+INLINE void shuffle(const char *source, int64_t source_column, char *target, int64_t target_column, int64_t columns,
+                    const struct pattern *pattern, int inputs, int outputs) {
+    const int64_t step = pattern->columns;
+    int64_t offsets[MOST];
+    __m256i picks[MOST][MOST];
+    UNROLLED for (int in = 0; in < inputs; in++) {
+        offsets[in] = pattern->offsets[in];
+        UNROLLED for (int out = 0; out < outputs; out++) {
+            picks[out][in] = _mm256_broadcastsi128_si256(_mm_loadu_si128((const __m128i *)pattern->picks[out][in]));
+        }
+    }
+    for (int64_t next = 0; next < columns; next += 2 * step) {
+        int64_t column = min(next, columns - 2 * step);
+        __m256i both[MOST] = {0};
+        UNROLLED for (int in = 0; in < inputs; in++) {
+            const char *first = source + (column * source_column + offsets[in]);
+            __m256i loaded = _mm256_loadu2_m128i((const __m128i *)(first + step * source_column), (const __m128i *)first);
+            UNROLLED for (int out = 0; out < outputs; out++) {
+                both[out] = _mm256_or_si256(both[out], _mm256_shuffle_epi8(loaded, picks[out][in]));
+            }
+        }
+        /* The lower halves of all the outputs come first in memory, and then the upper ones. */
+        UNROLLED for (int half = 0; half < 2 * outputs; half += 2) {
+            __m256i a = both[half % outputs];
+            __m256i b = both[(half + 1) % outputs];
+            __m256i pair = half + 1 < outputs ? _mm256_permute2x128_si256(a, b, 0x20)
+                           : half < outputs   ? _mm256_blend_epi32(a, b, 0xf0)
+                                              : _mm256_permute2x128_si256(a, b, 0x31);
+            store(target + (column * target_column + half * HALF), pair);
+        }
+    }
+}
+
+#define WITH(inputs, outputs)                                                                                          \
+    case (inputs) * (MOST + 1) + (outputs):                                                                            \
+        shuffle(read, source_column, written, target_column, columns, pattern, inputs, outputs);                       \
+        break
+
+#define WITH_INPUTS(inputs)                                                                                            \
+    WITH(inputs, 1);                                                                                                   \
+    WITH(inputs, 2);                                                                                                   \
+    WITH(inputs, 3);                                                                                                   \
+    WITH(inputs, 4)
+
+/* The grid holds at least two steps. */
+EXPORT AVX2 GRID_KERNEL(weft_shuffle) {
+    const struct pattern *pattern = constants;
+    (void)cell;
+    for (int64_t row = 0; row < rows; row++) {
+        const char *read = source + (from + row * source_row);
+        char *written = target + (to + row * target_row);
+        switch (pattern->inputs * (MOST + 1) + pattern->outputs) {
+            WITH_INPUTS(1);
+            WITH_INPUTS(2);
+            WITH_INPUTS(3);
+            WITH_INPUTS(4);
+        }
+    }
+    return 0;
+}
+
+#endif
