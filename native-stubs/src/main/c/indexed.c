@@ -19,6 +19,8 @@ enum action { TAKE, PUT, STREAMED_TAKE, STREAMED_PUT, ADD_FLOAT32, ADD_FLOAT64 }
 /* About what arrives from memory during one miss, and the most misses that a core keeps in flight. */
 enum { AHEAD = 2048, MOST_AHEAD = 24 };
 
+INLINE int takes(enum action action) { return action == TAKE || action == STREAMED_TAKE; }
+
 /* Counted from the start of the axis. It is inside the axis if it is below the extent. */
 INLINE uint64_t index_of(const char *indices, int64_t k, int64_t extent, int width) {
     int32_t narrow;
@@ -110,7 +112,6 @@ INLINE int64_t long_rows(enum action action, char *table, int64_t table_at, char
             apply(action, table + offset, stream + places[done++ % RING] * bytes, bytes, ahead);
         }
     }
-    _mm_sfence();
     return k;
 }
 
@@ -125,12 +126,34 @@ INLINE int element(enum action action, char *table, char *dense, uint64_t index,
     } else if (action == ADD_FLOAT64) {
         ADD(double, at, dense);
     } else {
-        memcpy(action == TAKE ? dense : at, action == TAKE ? at : dense, (size_t)bytes);
+        memcpy(takes(action) ? dense : at, takes(action) ? at : dense, (size_t)bytes);
     }
     return 1;
 }
 
-/* Scalar loads: on Zen 3, the gather instruction took a fifth longer. */
+/*
+ * Takes eight 4-byte elements with one store, unless an index is negative or outside the axis. The loads are scalar: on
+ * Zen 3 the gather instruction took a quarter longer.
+ */
+INLINE int take_eight(const char *table, char *dense, const char *indices, int64_t extent, int64_t step, int streams,
+                      int width) {
+    int32_t taken[8];
+    UNROLLED for (int k = 0; k < 8; k++) {
+        uint64_t index = index_of(indices, k, 0, width);
+        if (__builtin_expect(index >= (uint64_t)extent, 0)) {
+            return 0;
+        }
+        memcpy(&taken[k], table + (int64_t)index * step, 4);
+    }
+    __m256i vector = _mm256_setr_epi32(taken[0], taken[1], taken[2], taken[3], taken[4], taken[5], taken[6], taken[7]);
+    if (streams && (uintptr_t)dense % sizeof vector == 0) {
+        _mm256_stream_si256((__m256i *)dense, vector);
+    } else {
+        store(dense, vector);
+    }
+    return 1;
+}
+
 INLINE int64_t elements(enum action action, char *table, char *stream, const char *indices, int64_t count,
                         int64_t extent, int64_t step, int bytes, int width) {
     enum { GROUP = 8 };
@@ -141,6 +164,10 @@ INLINE int64_t elements(enum action action, char *table, char *stream, const cha
         prefetch(table, span + k * pace);
         prefetch(table, span + k * pace + LINE);
         prefetch(indices, k * width + AHEAD);
+        if (takes(action) && bytes == 4 &&
+            take_eight(table, stream + k * bytes, indices + k * width, extent, step, action == STREAMED_TAKE, width)) {
+            continue;
+        }
         prefetch(stream, k * bytes + AHEAD);
         UNROLLED for (int64_t j = k; j < k + GROUP; j++) {
             if (!element(action, table, stream + j * bytes, index_of(indices, j, extent, width), extent, step, bytes)) {
@@ -159,11 +186,14 @@ INLINE int64_t elements(enum action action, char *table, char *stream, const cha
     EXPORT AVX2 INDEX_KERNEL(name##_##width) {                                                                         \
         stream += stream_at;                                                                                           \
         indices += index_at;                                                                                           \
-        if (bytes >= LINE) {                                                                                           \
-            return long_rows(action, table, table_at, stream, indices, count, extent, step, bytes, low, high, width);  \
-        }                                                                                                              \
-        return bytes == 4 ? elements(action, table + table_at, stream, indices, count, extent, step, 4, width)         \
-                          : elements(action, table + table_at, stream, indices, count, extent, step, 8, width);        \
+        int64_t done =                                                                                                 \
+            bytes >= LINE                                                                                              \
+                ? long_rows(action, table, table_at, stream, indices, count, extent, step, bytes, low, high, width)    \
+            : bytes == 4 && step == 4 ? elements(action, table + table_at, stream, indices, count, extent, 4, 4, width)\
+            : bytes == 4 ? elements(action, table + table_at, stream, indices, count, extent, step, 4, width)          \
+                         : elements(action, table + table_at, stream, indices, count, extent, step, 8, width);         \
+        _mm_sfence();                                                                                                  \
+        return done;                                                                                                   \
     }
 
 #define FOR_BOTH_WIDTHS(name, action) INDEXED(name, action, 4) INDEXED(name, action, 8)

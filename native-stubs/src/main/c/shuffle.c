@@ -16,7 +16,7 @@ struct pattern {
 };
 
 INLINE void shuffle(const char *source, int64_t source_column, char *target, int64_t target_column, int64_t columns,
-                    const struct pattern *pattern, int inputs, int outputs) {
+                    const struct pattern *pattern, int64_t ahead, int inputs, int outputs) {
     const int64_t step = pattern->columns;
     int64_t offsets[MOST];
     __m256i picks[MOST][MOST];
@@ -31,6 +31,9 @@ INLINE void shuffle(const char *source, int64_t source_column, char *target, int
         __m256i both[MOST] = {0};
         UNROLLED for (int in = 0; in < inputs; in++) {
             const char *first = source + (column * source_column + offsets[in]);
+            if (ahead != 0) {
+                prefetch(first, ahead);
+            }
             __m256i loaded = _mm256_loadu2_m128i((const __m128i *)(first + step * source_column), (const __m128i *)first);
             UNROLLED for (int out = 0; out < outputs; out++) {
                 both[out] = _mm256_or_si256(both[out], _mm256_shuffle_epi8(loaded, picks[out][in]));
@@ -50,7 +53,7 @@ INLINE void shuffle(const char *source, int64_t source_column, char *target, int
 
 #define WITH(inputs, outputs)                                                                                          \
     case (inputs) * (MOST + 1) + (outputs):                                                                            \
-        shuffle(read, source_column, written, target_column, columns, pattern, inputs, outputs);                       \
+        shuffle(read, source_column, written, target_column, columns, pattern, ahead, inputs, outputs);                \
         break
 
 #define WITH_INPUTS(inputs)                                                                                            \
@@ -59,9 +62,10 @@ INLINE void shuffle(const char *source, int64_t source_column, char *target, int
     WITH(inputs, 3);                                                                                                   \
     WITH(inputs, 4)
 
-/* The grid holds at least two steps. */
+/* The grid holds at least two steps. The hardware is slow to follow rows that run backward, so those are prefetched. */
 EXPORT AVX2 GRID_KERNEL(weft_shuffle) {
     const struct pattern *pattern = constants;
+    const int64_t ahead = source_column < 0 && rows > 1 ? source_row : 0;
     (void)cell;
     for (int64_t row = 0; row < rows; row++) {
         const char *read = source + (from + row * source_row);

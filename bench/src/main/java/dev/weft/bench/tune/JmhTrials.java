@@ -29,8 +29,11 @@ public final class JmhTrials implements Trials {
         if (TURN.toNanos() * (schedule.warmUps() + schedule.measurements()) > deadline - System.nanoTime()) {
             throw new TimeoutException();
         }
-        double[] turns = beforeDeadline(new FutureTask<>(
-                () -> WorkloadBenchmark.measure(probe.workload(), probe.conditions(), rivals, schedule)));
+        double[] turns = beforeDeadline(new FutureTask<>(() -> WorkloadBenchmark.measure(
+                probe.workload(),
+                probe.conditions(),
+                rivals.stream().map(probe::applied).toList(),
+                schedule)));
         double[][] seconds = new double[rivals.size()][ROUNDS];
         for (int turn = 0; turn < turns.length; turn++) {
             seconds[turn % rivals.size()][turn / rivals.size()] = turns[turn];

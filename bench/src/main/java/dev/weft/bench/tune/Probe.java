@@ -7,14 +7,20 @@ import dev.weft.bench.workload.Workload;
 import dev.weft.bench.workload.Workloads;
 import dev.weft.memory.engine.Knob;
 import java.io.IOException;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** A workload whose speed depends on some knobs: a line of {@code probes.jsonl}. */
-public record Probe(Workload workload, List<Knob> knobs, Conditions conditions) {
+/**
+ * A workload whose speed depends on some knobs: a line of {@code probes.jsonl}.
+ *
+ * @param java whether it tries a Java kernel that a native one would otherwise replace
+ */
+public record Probe(Workload workload, List<Knob> knobs, Conditions conditions, boolean java) {
 
     /** The fields that a probe has beyond a workload's. */
-    record Fields(List<String> knobs, @Nullable Integer threads) {}
+    record Fields(List<String> knobs, @Nullable Integer threads, boolean java) {}
 
     public static List<Probe> builtIn() throws IOException {
         return Workloads.builtIn("probes.jsonl").stream().map(Probe::of).toList();
@@ -25,6 +31,18 @@ public record Probe(Workload workload, List<Knob> knobs, Conditions conditions) 
         return new Probe(
                 workload,
                 fields.knobs().stream().map(Knobs::named).toList(),
-                new Conditions(fields.threads() == null ? 1 : fields.threads(), false));
+                new Conditions(fields.threads() == null ? 1 : fields.threads(), false),
+                fields.java());
+    }
+
+    /** The settings with which this probe runs a rival. */
+    Map<Knob, Integer> applied(Map<Knob, Integer> rival) {
+        Map<Knob, Integer> settings = new HashMap<>(rival);
+        for (Knob knob : Knob.values()) {
+            if (java && knob.name().startsWith("NATIVE_")) {
+                settings.put(knob, knob.candidates().getLast());
+            }
+        }
+        return settings;
     }
 }

@@ -33,11 +33,11 @@ public interface Stubs {
     @Nullable
     Kernel transposer(int width, Grid grid, boolean cached);
 
-    /** The kernel that copies cells of so many bytes past the caches. */
+    /** The kernel that copies cells of so many bytes and, with {@code streams}, writes them past the caches. */
     @Nullable
-    Kernel streamer(long cellBytes, Grid grid);
+    Kernel copier(long cellBytes, Grid grid, boolean streams);
 
-    /** The kernel that does a shuffle faster than the Vector API can. */
+    /** The kernel for a shuffle of 128-bit vectors, which it does two at a time. */
     @Nullable
     Kernel shuffler(ShuffleRecipe recipe, Grid grid);
 

@@ -10,7 +10,8 @@ public interface RowKernel {
     /** The index width that stands for 8-byte offsets in the table, which are already checked and scaled. */
     int OFFSETS = 0;
 
-    record Key(Row.Key row, Class<? extends MemorySegment> indices, int indexWidth) {}
+    /** With {@code adjacent}, the rows of the table have a fixed length, and follow each other without a gap. */
+    record Key(Row.Key row, Class<? extends MemorySegment> indices, int indexWidth, boolean adjacent) {}
 
     /**
      * What all batches of a walk share. Offsets and steps count bytes.

@@ -13,8 +13,52 @@ final class StridedKernel implements RowKernel {
     private static final boolean RESOLVED = KEY.indexWidth() == OFFSETS;
     private static final int INDEX_WIDTH = RESOLVED ? Long.BYTES : KEY.indexWidth();
 
+    private static final int CACHE_LINE = 64;
+
+    /** Keeps the JIT from dropping loads that are only there to fetch cache lines. */
+    @SuppressWarnings("unused")
+    private long fetched;
+
     @Override
     public void move(Rows rows, long tableAt, long indexAt, long streamAt, int count) {
+        if (KEY.adjacent()) {
+            MemorySegment line = rows.table().asSlice(tableAt, rows.extent() * FIXED);
+            // The hardware cannot foresee random reads, so a line that is read all over is fetched in order first.
+            if (line.byteSize() <= (long) count * CACHE_LINE / 4) {
+                fetch(line);
+            }
+            moveAdjacent(line, rows.indices(), indexAt, rows.stream(), streamAt, count);
+        } else {
+            moveSpaced(rows, tableAt, indexAt, streamAt, count);
+        }
+    }
+
+    private void fetch(MemorySegment segment) {
+        MemorySegment table = KEY.row().table().cast(segment);
+        long sum = 0;
+        for (int at = 0; at < (int) table.byteSize(); at += CACHE_LINE) {
+            sum += Bits.load(table, at, 1);
+        }
+        fetched = sum;
+    }
+
+    /** The same loop as for spaced rows, with half the instructions. */
+    private static void moveAdjacent(
+            MemorySegment line, MemorySegment listed, long indexAt, MemorySegment dense, long streamAt, int count) {
+        MemorySegment table = KEY.row().table().cast(line);
+        MemorySegment stream = KEY.row().stream().cast(dense);
+        MemorySegment indices = KEY.indices().cast(listed);
+        long extent = table.byteSize() / FIXED;
+        for (int k = 0; k < count; k++) {
+            long index = Bits.load(indices, indexAt + (long) k * INDEX_WIDTH, INDEX_WIDTH);
+            if (Long.compareUnsigned(index, extent) >= 0) {
+                index = RowKernel.checked(index, extent);
+            }
+            ROW.apply(table, index * FIXED, stream, streamAt + (long) k * FIXED, FIXED);
+        }
+    }
+
+    private static void moveSpaced(Rows rows, long tableAt, long indexAt, long streamAt, int count) {
         MemorySegment table = KEY.row().table().cast(rows.table());
         MemorySegment stream = KEY.row().stream().cast(rows.stream());
         MemorySegment indices = KEY.indices().cast(rows.indices());

@@ -123,7 +123,8 @@ final class Walk {
                     ? RowKernel.of(new RowKernel.Key(
                             row.forRows(rowBytes, width, work.shape().size() * width / rowBytes),
                             rows.indices().getClass(),
-                            inPlace ? indexWidth : RowKernel.OFFSETS))
+                            inPlace ? indexWidth : RowKernel.OFFSETS,
+                            inPlace && axisStep == rowBytes && rowBytes == width))
                     : new ViewKernel(map, Format.of(work.table()), row);
         }
         long indexAt = Operands.map(work.indices()).elementAt(0) * indexWidth;

@@ -53,14 +53,22 @@ public record CastRecipe(int bits, Format from, Format to, int vectors) implemen
     @Override
     public void write(Program step) {
         for (long first = 0; first < columns(); first += lanes()) {
-            Value read = step.load(new Species(Lane.integer(from.width()), lanes()), 0, first * from.width());
-            Value converted = convert(step, from.swapped() ? step.apply(read, "REVERSE_BYTES") : read);
-            step.store(to.swapped() ? step.apply(converted, "REVERSE_BYTES") : converted, 0, first * to.width());
+            step.store(convert(step, step.load(input(), 0, first * from.width())), 0, first * to.width());
         }
     }
 
+    /** The vector that one conversion takes. */
+    Species input() {
+        return new Species(Lane.integer(from.width()), lanes());
+    }
+
+    Value convert(Program step, Value read) {
+        Value converted = convertNative(step, from.swapped() ? step.apply(read, "REVERSE_BYTES") : read);
+        return to.swapped() ? step.apply(converted, "REVERSE_BYTES") : converted;
+    }
+
     /** From the bits of one type to those of the other, both in integer lanes. */
-    private Value convert(Program step, Value value) {
+    private Value convertNative(Program step, Value value) {
         if (from.dtype() == to.dtype()) {
             return value;
         }

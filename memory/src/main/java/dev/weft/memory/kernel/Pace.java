@@ -13,9 +13,10 @@ record Pace(long source, long target) {
     /** Wider strides come from the extents of a tensor, and would make a kernel for each. */
     private static final int LONGEST = 64;
 
-    static @Nullable Pace of(Recipe recipe, Loop columns) {
+    /** For a kernel that takes so many columns a step, or null. */
+    static @Nullable Pace of(Loop columns, int columnsPerStep) {
         Pace pace = new Pace(columns.source().step(), columns.target().step());
-        boolean pays = columns.extent() >= (long) FEWEST_STEPS * recipe.columns();
+        boolean pays = columns.isEven() && columns.extent() >= (long) FEWEST_STEPS * columnsPerStep;
         return pays && Math.abs(pace.source) <= LONGEST && Math.abs(pace.target) <= LONGEST ? pace : null;
     }
 }

@@ -196,6 +196,14 @@ public final class Program {
                 : call(species, name, MethodTypeDesc.of(species.vectorClass()), vector);
     }
 
+    /** As many of the lowest bits as the species holds. */
+    Value lowest(Value vector, Species species) {
+        MethodTypeDesc type = MethodTypeDesc.of(VECTOR, SPECIES, CD_int);
+        return vector.species().bits() == species.bits()
+                ? reinterpret(vector, species.lane())
+                : call(species, "reinterpretShape", type, vector, field(species), new IntConstant(0));
+    }
+
     private Value convert(Value vector, String kind, Lane to) {
         Species species = vector.species().with(to);
         Field conversion =

@@ -6,7 +6,7 @@ package dev.weft.memory.kernel;
  * and a grid must hold at least one step.
  */
 public sealed interface Recipe
-        permits RunRecipe, ShortRunRecipe, FillRecipe, ShuffleRecipe, TransposeRecipe, CastRecipe {
+        permits FusedRecipe, RunRecipe, ShortRunRecipe, FillRecipe, ShuffleRecipe, TransposeRecipe, CastRecipe {
     /** The rows of the grid that one step covers. */
     default int rows() {
         return 1;

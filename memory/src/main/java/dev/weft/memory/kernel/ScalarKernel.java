@@ -1,10 +1,15 @@
 package dev.weft.memory.kernel;
 
 import dev.weft.memory.element.Format;
+import dev.weft.views.index.Loop;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandles;
+import org.jspecify.annotations.Nullable;
 
-/** A kernel that moves one cell at a time, and so takes any grid: short, strided or listed. */
+/**
+ * A kernel that moves one cell at a time, and so takes any grid: short, strided or listed. One that was made for given
+ * {@code columns} takes only their steps.
+ */
 public interface ScalarKernel extends Kernel {
     /** Moves {@code count} cells, in order. */
     void line(
@@ -17,19 +22,21 @@ public interface ScalarKernel extends Kernel {
             int count);
 
     /** The kernel that copies cells of so many bytes. */
-    static ScalarKernel moving(long cellBytes, Sides sides) {
-        if (cellBytes > ScalarTemplate.LONGEST_CELL) {
-            return new BulkKernel(cellBytes);
-        }
-        return of(new ScalarTemplate.Key((int) cellBytes, null, null, sides));
+    static ScalarKernel moving(long cellBytes, Sides sides, @Nullable Loop columns) {
+        return cellBytes > ScalarTemplate.LONGEST_CELL
+                ? new BulkKernel(cellBytes)
+                : of((int) cellBytes, null, null, sides, columns);
     }
 
     /** The kernel that converts elements of real types. */
-    static ScalarKernel casting(Format from, Format to, Sides sides) {
-        return of(new ScalarTemplate.Key(from.width(), from, to, sides));
+    static ScalarKernel casting(Format from, Format to, Sides sides, @Nullable Loop columns) {
+        return of(from.width(), from, to, sides, columns);
     }
 
-    private static ScalarKernel of(ScalarTemplate.Key key) {
+    private static ScalarKernel of(
+            int cellBytes, @Nullable Format from, @Nullable Format to, Sides sides, @Nullable Loop columns) {
+        Pace pace = columns == null ? null : Pace.of(columns, 8);
+        ScalarTemplate.Key key = new ScalarTemplate.Key(cellBytes, from, to, sides, pace);
         return Templates.instance(MethodHandles.lookup(), ScalarKernel.class, ScalarTemplate.class, key);
     }
 }

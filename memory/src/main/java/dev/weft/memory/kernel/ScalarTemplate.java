@@ -15,11 +15,16 @@ final class ScalarTemplate implements ScalarKernel {
 
     /** A copy of {@code cellBytes} or, with two formats, a cast. */
     record Key(
-            int cellBytes, @Nullable Format from, @Nullable Format to, Sides sides) {}
+            int cellBytes,
+            @Nullable Format from,
+            @Nullable Format to,
+            Sides sides,
+            @Nullable Pace pace) {}
 
     private static final Key KEY = Templates.key(MethodHandles.lookup(), Key.class);
     private static final @Nullable Format FROM = KEY.from();
     private static final @Nullable Format TO = KEY.to();
+    private static final @Nullable Pace PACE = KEY.pace();
     private static final int READ = Math.min(Integer.highestOneBit(KEY.cellBytes()), Long.BYTES);
     private static final int WRITTEN = TO == null ? READ : TO.width();
     /** A cell of another size is two moves, which may overlap. */
@@ -59,6 +64,12 @@ final class ScalarTemplate implements ScalarKernel {
             int count) {
         MemorySegment in = KEY.sides().source().cast(source);
         MemorySegment out = KEY.sides().target().cast(target);
+        if (PACE != null) {
+            for (int k = 0; k < count; k++) {
+                cell(in, from + k * PACE.source(), out, to + k * PACE.target());
+            }
+            return;
+        }
         long read = from;
         long written = to;
         for (int k = 0; k < count; k++, read += sourceStep, written += targetStep) {

@@ -27,17 +27,30 @@ public record ShuffleRecipe(int bits, int width, List<List<Place>> cell, int sou
     /** One lane of the source vector that starts at a place. */
     public record Pick(Place vector, int lane) {}
 
+    /** Takes each vector of a step, with its target line and its offset there. */
+    interface Sink {
+        void accept(Value vector, int line, long offset);
+    }
+
     @Override
     public void write(Program step) {
+        write(step, step::store);
+    }
+
+    void write(Program step, Sink sink) {
         Species species = Species.forShuffling(width, bits);
         List<List<Pick>> lines =
                 IntStream.range(0, cell.size()).mapToObj(this::picks).toList();
         for (int lane = 0; lane < lines.getFirst().size(); lane += species.count()) {
             for (int line = 0; line < lines.size(); line++) {
                 Value gathered = gather(step, species, lines.get(line).subList(lane, lane + species.count()));
-                step.store(gathered, line, (long) lane * species.lane().bytes);
+                sink.accept(gathered, line, (long) lane * species.lane().bytes);
             }
         }
+    }
+
+    public int laneBytes() {
+        return Species.forShuffling(width, bits).lane().bytes;
     }
 
     /** The source of each lane that a step writes on a target line. */

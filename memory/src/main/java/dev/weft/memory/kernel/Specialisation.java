@@ -44,7 +44,7 @@ public final class Specialisation implements Kernel {
     }
 
     public static Specialisation of(Recipe recipe, Sides sides, Loop columns) {
-        Key key = new Key(recipe, sides, Pace.of(recipe, columns));
+        Key key = new Key(recipe, sides, Pace.of(columns, recipe.columns()));
         Specialisation known = KNOWN.get(key);
         return known != null ? known : KNOWN.keep(key, new Specialisation(key));
     }

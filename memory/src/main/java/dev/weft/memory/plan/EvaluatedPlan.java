@@ -28,9 +28,9 @@ final class EvaluatedPlan implements Plan {
         Format to = job.to();
         boolean copies = from.equals(to);
         this.kernel = copies
-                ? ScalarKernel.moving(to.width(), job.sides())
-                : ScalarKernel.casting(Move.part(from), Move.part(to), job.sides());
-        this.filler = ScalarKernel.moving(to.width(), job.sides().fromNative());
+                ? ScalarKernel.moving(to.width(), job.sides(), null)
+                : ScalarKernel.casting(Move.part(from), Move.part(to), job.sides(), null);
+        this.filler = ScalarKernel.moving(to.width(), job.sides().fromNative(), null);
         this.halves = !copies && from.dtype().isComplex() ? 2 : 1;
     }
 

@@ -29,7 +29,8 @@ record Matcher(Engine engine, Move move) {
             return null;
         }
         if (move.converts()) {
-            return move.hasRuns() ? cast() : null;
+            Match runs = move.hasRuns() ? cast() : null;
+            return runs != null ? runs : new ShuffleMatcher(engine, move, false).find();
         }
         if (move.hasRuns() && move.runBytes() >= NARROWEST / Byte.SIZE) {
             return run();

@@ -73,6 +73,7 @@ public final class Planner {
         }
         Fills fills = new Fills(job.from(), job.to());
         List<Piece> pieces = new ArrayList<>();
+        int bulk = 0;
         for (Box box : boxes) {
             Number fill = box.fill();
             Format to = job.to();
@@ -80,10 +81,14 @@ public final class Planner {
                     ? Move.of(box, job.from(), to, job.sides())
                     : Move.of(box, to, to, job.sides().fromNative());
             TilePlanner planner = new TilePlanner(job.engine(), move, job.footprint());
-            // Small boxes get small tiles, so that they keep pace with the large ones beside them.
-            for (Tiler.Tiling tiling : planner.tilings((double) box.size() / largest)) {
+            // Each box gets its share of a tile, so that all keep pace with each other.
+            for (Tiler.Tiling tiling :
+                    planner.tilings((double) box.size() / job.source().shape().size())) {
                 Task task = planner.plan(tiling.tile());
-                pieces.add(new Piece(tiling.tiles(), task, fill, fill == null ? null : fills.element(fill)));
+                // The bulk goes first: it brings in the cache lines that the edges then touch at a stride.
+                pieces.add(
+                        8 * box.size() >= largest ? bulk++ : pieces.size(),
+                        new Piece(tiling.tiles(), task, fill, fill == null ? null : fills.element(fill)));
             }
         }
         return new TiledPlan(pieces, job.byteSize());

@@ -2,6 +2,9 @@ package dev.weft.memory.plan;
 
 import dev.weft.memory.engine.Engine;
 import dev.weft.memory.engine.Knob;
+import dev.weft.memory.kernel.CastRecipe;
+import dev.weft.memory.kernel.FusedRecipe;
+import dev.weft.memory.kernel.Recipe;
 import dev.weft.memory.kernel.ShuffleRecipe;
 import dev.weft.memory.kernel.ShuffleRecipe.Place;
 import dev.weft.memory.kernel.Specialisation;
@@ -32,7 +35,7 @@ record ShuffleMatcher(Engine engine, Move move, boolean forStubs) {
         long cellBytes = move.width();
         for (int depth = 0; depth < move.loops().size() && cellBytes <= LONGEST_STEP; depth++) {
             Loop loop = move.inner(depth);
-            if (loop.target().step() != cellBytes) {
+            if (targetStep(loop) != cellBytes) {
                 return null;
             }
             long step = Math.abs(loop.source().step());
@@ -66,7 +69,7 @@ record ShuffleMatcher(Engine engine, Move move, boolean forStubs) {
         for (int line = 0; line < channels.extent(); line++) {
             cell.add(shifted(places(depth, grain), 0, channels.source().at(line)));
         }
-        ShuffleRecipe recipe = worthwhile(cell, grain, columns);
+        Recipe recipe = worthwhile(cell, grain, columns);
         return recipe == null
                 ? null
                 : Match.along(
@@ -119,15 +122,20 @@ record ShuffleMatcher(Engine engine, Move move, boolean forStubs) {
     }
 
     /** The recipe at the widest vector that fits the columns and beats scalar code, if any does. */
-    private @Nullable ShuffleRecipe worthwhile(List<List<Place>> cell, int grain, Loop columns) {
-        long columnBytes = columns.target().step() * cell.size();
-        long scalarMoves = move.hasRuns() ? 2 * columnBytes / move.runBytes() : columnBytes / move.width();
+    private @Nullable Recipe worthwhile(List<List<Place>> cell, int grain, Loop columns) {
+        long columnBytes = targetStep(columns) * cell.size();
+        long scalarMoves = move.converts()
+                ? 2 * columnBytes / move.width()
+                : move.hasRuns() ? 2 * columnBytes / move.runBytes() : columnBytes / move.width();
         int widest = forStubs ? 128 : engine.bits(grain < 4 ? Knob.NARROW_SHUFFLE_BITS : Knob.SHUFFLE_BITS);
         for (int bits = widest; bits >= 128; bits /= 2) {
             int count = columnsPerStep(bits / Byte.SIZE, columns, columnBytes);
             if (count <= columns.extent() && count * columnBytes * Byte.SIZE / bits <= 2 * MOST_LINES) {
-                ShuffleRecipe recipe = new ShuffleRecipe(
-                        bits, grain, cell, (int) columns.source().step(), count);
+                Recipe recipe = withCast(new ShuffleRecipe(
+                        bits, grain, cell, (int) columns.source().step(), count));
+                if (recipe == null) {
+                    return null;
+                }
                 if (forStubs
                         || Specialisation.of(recipe, move.sides(), columns).cost()
                                 <= Math.min(HIGHEST_COST, SCALAR_COST * scalarMoves * count)) {
@@ -138,10 +146,27 @@ record ShuffleMatcher(Engine engine, Move move, boolean forStubs) {
         return null;
     }
 
+    private @Nullable Recipe withCast(ShuffleRecipe shuffle) {
+        if (!move.converts()) {
+            return shuffle;
+        }
+        for (int bits = engine.bits(Knob.CAST_BITS); bits >= 128; bits /= 2) {
+            FusedRecipe fused = new FusedRecipe(shuffle, new CastRecipe(bits, move.from(), move.to(), 1));
+            if (fused.exists()) {
+                return fused;
+            }
+        }
+        return null;
+    }
+
+    /** A step through the target as it would be without a cast. */
+    private long targetStep(Loop loop) {
+        return loop.target().step() / move.to().width() * move.width();
+    }
+
     /** The fewest columns that write whole vectors and span one in the source, and more while that is very little. */
     private int columnsPerStep(int vectorBytes, Loop columns, long columnBytes) {
-        int count = (int)
-                (vectorBytes / Arithmetic.gcd(vectorBytes, columns.target().step()));
+        int count = (int) (vectorBytes / Arithmetic.gcd(vectorBytes, targetStep(columns)));
         while ((count - 1) * Math.abs(columns.source().step()) + move.width() < vectorBytes) {
             count *= 2;
         }

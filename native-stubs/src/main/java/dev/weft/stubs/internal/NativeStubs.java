@@ -60,9 +60,11 @@ public final class NativeStubs implements Stubs {
     }
 
     @Override
-    public @Nullable Kernel streamer(long cellBytes, Grid grid) {
-        String name = "native streaming copy of " + cellBytes + "-byte runs";
-        return cellBytes < CACHE_LINE ? null : GridKernel.ofCells(name, function("weft_stream"), grid, cellBytes);
+    public @Nullable Kernel copier(long cellBytes, Grid grid, boolean streams) {
+        String name = (streams ? "native streaming copy of " : "native copy of ") + cellBytes + "-byte runs";
+        return cellBytes < CACHE_LINE
+                ? null
+                : GridKernel.ofCells(name, function(streams ? "weft_stream" : "weft_copy"), grid, cellBytes);
     }
 
     @Override
@@ -77,7 +79,9 @@ public final class NativeStubs implements Stubs {
         if (!(isLong || isElement) || (action == Action.ADD && lanes != DType.FLOAT32 && lanes != DType.FLOAT64)) {
             return null;
         }
-        String prefix = streams && rowBytes >= 4 * CACHE_LINE ? "weft_streamed_" : "weft_";
+        String prefix = streams && (rowBytes >= 4 * CACHE_LINE || (rowBytes == 4 && action == Action.TAKE))
+                ? "weft_streamed_"
+                : "weft_";
         String name = switch (action) {
             case TAKE -> prefix + "take";
             case PUT -> prefix + "put";

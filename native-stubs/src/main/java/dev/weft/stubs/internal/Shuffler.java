@@ -29,23 +29,22 @@ final class Shuffler {
     static @Nullable GridKernel of(MemorySegment function, ShuffleRecipe recipe, Grid grid) {
         Loop rows = grid.rows();
         Loop columns = grid.columns();
-        if (recipe.bits() != HALF * Byte.SIZE
-                || recipe.width() >= Integer.BYTES
-                || recipe.cell().size() > 1
-                || columns.extent() < 2L * recipe.columns()) {
+        if (recipe.bits() != HALF * Byte.SIZE || recipe.cell().size() > 1 || columns.extent() < 2L * recipe.columns()) {
+
             return null;
         }
         List<Pick> picks = recipe.picks(0);
+        int laneBytes = recipe.laneBytes();
+        int outputs = picks.size() * laneBytes / HALF;
         List<Place> inputs = picks.stream().map(Pick::vector).distinct().toList();
         if (inputs.size() > MOST
-                || picks.size() > MOST * HALF
-                || picks.size() != recipe.columns() * columns.target().step()) {
+                || outputs > MOST
+                || (long) outputs * HALF != recipe.columns() * columns.target().step()) {
             return null;
         }
         MemorySegment pattern =
                 Arena.ofAuto().allocate(PICKS + MOST * MOST * HALF, Long.BYTES).fill(NONE);
-        MemorySegment.copy(
-                new long[] {inputs.size(), picks.size() / HALF, recipe.columns()}, 0, pattern, JAVA_LONG, 0, 3);
+        MemorySegment.copy(new long[] {inputs.size(), outputs, recipe.columns()}, 0, pattern, JAVA_LONG, 0, 3);
         LongSummaryStatistics offsets = new LongSummaryStatistics();
         for (int in = 0; in < inputs.size(); in++) {
             long offset =
@@ -53,16 +52,17 @@ final class Shuffler {
             pattern.set(JAVA_LONG, OFFSETS + (long) in * Long.BYTES, offset);
             offsets.accept(offset);
         }
-        for (int at = 0; at < picks.size(); at++) {
-            Pick pick = picks.get(at);
+        for (int at = 0; at < outputs * HALF; at++) {
+            Pick pick = picks.get(at / laneBytes);
             long vector = (long) (at / HALF) * MOST + inputs.indexOf(pick.vector());
-            pattern.set(JAVA_BYTE, PICKS + vector * HALF + at % HALF, (byte) pick.lane());
+            pattern.set(
+                    JAVA_BYTE, PICKS + vector * HALF + at % HALF, (byte) (pick.lane() * laneBytes + at % laneBytes));
         }
         long starts = columns.extent() - recipe.columns() + 1;
         Reach read = new Reach(offsets.getMin(), offsets.getMax() + HALF)
                 .repeated(starts, columns.source().step())
                 .repeated(rows.extent(), rows.source().step());
-        Reach written = new Reach(0, picks.size())
+        Reach written = new Reach(0, (long) outputs * HALF)
                 .repeated(starts, columns.target().step())
                 .repeated(rows.extent(), rows.target().step());
         return new GridKernel("native " + recipe.pattern(), function, pattern, grid, 0, read, written);

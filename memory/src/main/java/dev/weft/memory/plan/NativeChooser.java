@@ -1,0 +1,97 @@
+package dev.weft.memory.plan;
+
+import dev.weft.memory.engine.Engine;
+import dev.weft.memory.engine.Knob;
+import dev.weft.memory.engine.Stubs;
+import dev.weft.memory.kernel.Grid;
+import dev.weft.memory.kernel.Kernel;
+import dev.weft.memory.kernel.ShuffleRecipe;
+import dev.weft.memory.plan.Task.Call;
+import dev.weft.views.index.Loop;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds the native kernel for a tile, where there is one and it wins. Loading the stubs takes time, so they are asked
+ * last.
+ *
+ * @param footprint the bytes that the whole job reads and writes
+ * @param cached whether the source of a transpose is likely to be in a cache
+ */
+record NativeChooser(Engine engine, long footprint, boolean cached) {
+    /** A smaller grid does not repay a downcall. */
+    private static final int SMALLEST_GRID = 1024;
+
+    private static final int CACHE_LINE = 64;
+    /** Shorter runs of the target are mostly parts of cache lines, which cannot be streamed. */
+    private static final int SHORTEST_STREAM = 256;
+    /** From here on a call for each run costs nothing. */
+    private static final int LONGEST_RUN = 4096;
+
+    @Nullable
+    Task choose(Move tile) {
+        if (tile.converts()) {
+            return null;
+        }
+        if (tile.runBytes() >= CACHE_LINE) {
+            boolean wins = streams(tile) || (tile.runBytes() <= LONGEST_RUN && reaches(Knob.NATIVE_RUN_KIB));
+            return wins ? runs(tile, streams(tile) && tile.runBytes() >= 2 * CACHE_LINE) : null;
+        }
+        Task transpose = transpose(tile);
+        return transpose != null || tile.runBytes() >= 16 ? transpose : shuffle(tile);
+    }
+
+    /** Whether a move of this job is best written past the caches, if it can be. */
+    boolean streams(Move move) {
+        return reaches(Knob.STREAM_KIB) && move.adjacentBytes() >= SHORTEST_STREAM;
+    }
+
+    /** The same chooser for a move into scratch memory, which must stay in the cache. */
+    NativeChooser intoScratch() {
+        return new NativeChooser(engine, Math.min(footprint, 1024L * engine.get(Knob.STREAM_KIB) - 1), cached);
+    }
+
+    private @Nullable Task runs(Move tile, boolean streams) {
+        boolean hasRows = tile.inner(2).isEven();
+        Grid grid = new Grid(hasRows ? tile.inner(2) : Loop.ONCE, tile.inner(1));
+        Stubs stubs = tile.inner(1).isEven() ? stubs(tile, grid, tile.runBytes()) : null;
+        Kernel kernel = stubs == null ? null : stubs.copier(tile.runBytes(), grid, streams);
+        return kernel == null ? null : Task.nest(tile.outside(hasRows ? 3 : 2), new Call(kernel, grid));
+    }
+
+    private @Nullable Task transpose(Move tile) {
+        Crossing crossing = reaches(Knob.NATIVE_TRANSPOSE_KIB) ? Crossing.of(tile) : null;
+        if (crossing == null || crossing.side() <= Crossing.MOST_CHANNELS) {
+            return null;
+        }
+        Stubs stubs = stubs(tile, crossing.grid(), tile.width());
+        Kernel kernel = stubs == null ? null : stubs.transposer(tile.width(), crossing.grid(), cached);
+        return kernel == null
+                ? null
+                : Task.nest(
+                        crossing.outer(),
+                        new Call(kernel, crossing.grid(), crossing.skipFrom(), crossing.skipTo(), ""));
+    }
+
+    /** Java does as well with wide lanes, or with several target lines. */
+    private @Nullable Task shuffle(Move tile) {
+        Match match = reaches(Knob.NATIVE_SHUFFLE_KIB) ? new ShuffleMatcher(engine, tile, true).find() : null;
+        if (match == null
+                || !(match.recipe() instanceof ShuffleRecipe recipe)
+                || recipe.cell().size() > 1
+                || recipe.width() >= Integer.BYTES) {
+            return null;
+        }
+        Stubs stubs = stubs(tile, match.grid(), match.grid().columns().target().step());
+        Kernel kernel = stubs == null ? null : stubs.shuffler(recipe, match.grid());
+        return kernel == null ? null : Task.nest(match.outer(), new Call(kernel, match.grid()));
+    }
+
+    private boolean reaches(Knob threshold) {
+        return footprint >= 1024L * engine.get(threshold);
+    }
+
+    private @Nullable Stubs stubs(Move tile, Grid grid, long cellBytes) {
+        boolean small = grid.rows().extent() * grid.columns().extent() * cellBytes < SMALLEST_GRID;
+        return small || (tile.sides().onHeap() && tile.sides().mapped()) ? null : engine.stubs();
+    }
+}
