@@ -22,7 +22,43 @@
       <artifactId>weft-memory</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>com.google.code.gson</groupId>
+      <artifactId>gson</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <systemPropertyVariables>
+            <weft.c.strict>${weft.c.strict}</weft.c.strict>
+          </systemPropertyVariables>
+        </configuration>
+        <executions>
+          <!-- The memory module's properties run again, now with the stubs on the class path. -->
+          <execution>
+            <id>with-stubs</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <workingDirectory>${project.basedir}/../memory</workingDirectory>
+              <testClassesDirectory>${project.basedir}/../memory/target/test-classes</testClassesDirectory>
+              <includes>
+                <include>CopyPropertyTest</include>
+                <include>OverlapTest</include>
+                <include>ByIndexTest</include>
+              </includes>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 
   <profiles>
     <profile>

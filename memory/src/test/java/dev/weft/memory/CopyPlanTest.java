@@ -2,9 +2,12 @@ package dev.weft.memory;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.weft.memory.engine.Engine;
+import dev.weft.memory.kernel.Specialisation;
 import dev.weft.views.Layout;
 import dev.weft.views.PadMode;
 import dev.weft.views.Shape;
@@ -13,6 +16,8 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteOrder;
 import java.util.Collections;
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
@@ -102,6 +107,26 @@ class CopyPlanTest {
             assertTrue(
                     plan.contains("loop 1024 x (3 -> 1)") && plan.contains("vector de-interleave of 3 channels"), plan);
         });
+    }
+
+    /** Not eager, so the kernel rehearses on these buffers between the scalar copies. */
+    @Test
+    void staysRightWhileAKernelRehearses() {
+        Tensor frame = samples.dense(DType.UINT8, 300, 701, 3);
+        for (Tensor view : List.of(
+                frame.take(2, 1, 2, 0, 2, 1).permute(2, 0, 1),
+                frame.slice("..., 1").copy(arena).flip(0).transpose())) {
+            Tensor target = samples.dense(DType.UINT8, view.shape().toArray());
+            long before = Specialisation.lastRehearsal();
+            Engines.with(new Engine(128, Map.of()).withoutStubs(), () -> {
+                for (int k = 0; k < 60; k++) {
+                    view.copyTo(target);
+                }
+                target.fill(0);
+                assertExplains("until the JIT has compiled", view, target);
+            });
+            assertNotEquals(before, Specialisation.lastRehearsal());
+        }
     }
 
     @Test

@@ -34,6 +34,24 @@ class IndexingTest {
     }
 
     @Test
+    void aBadIndexAmongManyLeavesASmallTableAsItWas() {
+        long[] indices = new long[200_000];
+        int[] counts = {5, 6, 7};
+        Tensor ones = Tensor.wrap(new int[] {1});
+        indices[199_999] = 3;
+        assertThrows(
+                IndexOutOfBoundsException.class,
+                () -> Indexing.add(Tensor.wrap(counts), 0, Tensor.wrap(indices), ones));
+        assertThrows(
+                IndexOutOfBoundsException.class,
+                () -> Indexing.put(Tensor.wrap(counts), 0, Tensor.wrap(indices), ones));
+        assertArrayEquals(new int[] {5, 6, 7}, counts);
+        indices[199_999] = -1;
+        Indexing.add(Tensor.wrap(counts), 0, Tensor.wrap(indices), ones);
+        assertArrayEquals(new int[] {200_004, 6, 8}, counts);
+    }
+
+    @Test
     void aBadIndexNamesTheCall() {
         Tensor target = Tensor.wrap(new int[4], 2, 2);
         assertEquals(

@@ -92,7 +92,30 @@ class KernelsTest {
                         view -> view.permute(1, 2, 0));
                 expect("vector", samples, pixels, view -> view.flip(2));
                 expect("vector", samples, pixels, view -> view.flip(1));
+                expect(
+                        dtype == DType.UINT8 ? "vector interleave" : "",
+                        samples,
+                        samples.dense(dtype, channels, 5, 20).slice("..., :14"),
+                        view -> view.permute(1, 2, 0));
                 expect("vector shuffle", samples, pixels, view -> view.take(2, 1, 0, 0));
+            }
+        });
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {512, 256, 128, 0})
+    void shufflesFusedWithCasts(int bits) {
+        Engines.with(Engines.at(bits), () -> {
+            try (Arena arena = Arena.ofConfined()) {
+                Samples samples = new Samples(bits, arena);
+                for (DType dtype : List.of(DType.UINT8, DType.INT16, DType.BFLOAT16, DType.INT32)) {
+                    Tensor planes = samples.dense(dtype, 3, 131, 3).flip(2).permute(2, 0, 1);
+                    String plan = PlainCopy.check(planes, samples.dense(DType.FLOAT32, 3, 3, 131));
+                    assertEquals(
+                            bits > 128 || (bits == 128 && dtype != DType.UINT8),
+                            plan.contains("with a vector cast"),
+                            plan);
+                }
             }
         });
     }
@@ -104,7 +127,7 @@ class KernelsTest {
             Map<Knob, Integer> settings = new EnumMap<>(Engines.at(bits).settings());
             settings.put(Knob.TRANSPOSE_FORM, form);
             forEachWidth(new Engine(bits, settings).eager(), (samples, dtype) -> {
-                for (long[] shape : new long[][] {{8, 8}, {16, 16}, {9, 40}, {33, 17}, {70, 67}}) {
+                for (long[] shape : new long[][] {{8, 8}, {16, 16}, {9, 40}, {33, 17}, {70, 67}, {512, 20}}) {
                     Tensor source = samples.dense(dtype, shape);
                     expect("vector transpose", samples, source, Tensor::transpose);
                     expect(

@@ -65,7 +65,7 @@ final class Permuted implements Step {
 
     @Override
     public int hashCode() {
-        return 31 * shape.hashCode() + Arrays.hashCode(axes);
+        return 31 * Long.hashCode(shape.size()) + Arrays.hashCode(axes);
     }
 
     @Override

@@ -137,7 +137,16 @@ public final class Shape {
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof Shape shape && Arrays.equals(extents, shape.extents);
+        if (!(other instanceof Shape shape) || shape.extents.length != extents.length) {
+            return false;
+        }
+        // Shapes are short and compared on every copy, and this loop starts sooner than Arrays.equals.
+        for (int axis = 0; axis < extents.length; axis++) {
+            if (extents[axis] != shape.extents[axis]) {
+                return false;
+            }
+        }
+        return true;
     }
 
     @Override

@@ -1,38 +1,66 @@
 package dev.weft.views;
 
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
-/** Reads NumPy's basic indexing, with or without its brackets. It cuts no substrings: this runs for every view. */
+/** Reads NumPy's basic indexing, with or without its brackets. It remembers recent texts, which are mostly literals. */
 final class SliceParser {
     private static final char END = '\uffff';
 
+    private static final int LONGEST_REMEMBERED = 256;
+
+    /** Racy but safe: an entry is immutable. */
+    private static final @Nullable Parsed[] RECENT = new Parsed[256];
+
+    private static final class Parsed {
+        final String text;
+        final Slice[] items;
+
+        Parsed(String text, Slice[] items) {
+            this.text = text;
+            this.items = items;
+        }
+    }
+
     private final String text;
     private int at;
+    /** The character at {@code at}, which is never a space. */
+    private char next;
 
     private SliceParser(String text) {
         this.text = text;
+        moveTo(0);
     }
 
+    /** The result is shared, and must not be changed. */
     static Slice[] parse(String text) {
-        return new SliceParser(text).items();
+        int slot = text.hashCode() & (RECENT.length - 1);
+        Parsed known = RECENT[slot];
+        if (known != null && known.text.equals(text)) {
+            return known.items;
+        }
+        Slice[] items = new SliceParser(text).items();
+        if (text.length() <= LONGEST_REMEMBERED) {
+            RECENT[slot] = new Parsed(text, items);
+        }
+        return items;
     }
 
     private Slice[] items() {
         char closer = accept('[') ? ']' : END;
         Slice[] items = new Slice[4];
         int count = 0;
-        while (peek() != closer) {
+        while (next != closer) {
             if (count == items.length) {
                 items = Arrays.copyOf(items, 2 * count);
             }
             items[count++] = item();
-            if (!accept(',') && peek() != closer) {
+            if (!accept(',') && next != closer) {
                 throw expected(closer == END ? "a comma" : "a comma or ]");
             }
         }
         if (closer != END) {
-            at++;
-            skipSpaces();
+            accept(closer);
         }
         if (at < text.length()) {
             throw expected("the end");
@@ -41,12 +69,11 @@ final class SliceParser {
     }
 
     private Slice item() {
-        char first = peek();
-        if (first > '9' || first == '.') {
+        if (next > '9' || next == '.') {
             if (acceptWord("...") || acceptWord("…") || acceptWord("Ellipsis")) {
                 return Slice.ellipsis();
             }
-            if (acceptNone() && peek() != ':') {
+            if (acceptNone() && next != ':') {
                 return Slice.newAxis();
             }
         }
@@ -66,7 +93,7 @@ final class SliceParser {
     private long number() {
         boolean negative = accept('-');
         boolean signed = negative || accept('+');
-        if (!isDigit(peek())) {
+        if (!isDigit(next)) {
             if (signed) {
                 throw expected("a digit");
             }
@@ -74,38 +101,41 @@ final class SliceParser {
             return Slice.OPEN;
         }
         long value = 0;
-        for (; at < text.length() && isDigit(text.charAt(at)); at++) {
-            int digit = text.charAt(at) - '0';
+        int end = at;
+        for (; end < text.length() && isDigit(text.charAt(end)); end++) {
+            int digit = text.charAt(end) - '0';
             value = value > Long.MAX_VALUE / 10 || value * 10 + digit < 0 ? Long.MAX_VALUE : value * 10 + digit;
         }
+        moveTo(end);
         return negative ? -value : value;
     }
 
     private boolean acceptNone() {
-        return peek() > ':' && (acceptWord("None") || acceptWord("np.newaxis") || acceptWord("newaxis"));
+        return next > ':' && (acceptWord("None") || acceptWord("np.newaxis") || acceptWord("newaxis"));
     }
 
     private boolean acceptWord(String word) {
         boolean found = text.regionMatches(true, at, word, 0, word.length());
-        at += found ? word.length() : 0;
+        if (found) {
+            moveTo(at + word.length());
+        }
         return found;
     }
 
     private boolean accept(char expected) {
-        boolean found = peek() == expected;
-        at += found ? 1 : 0;
+        boolean found = next == expected;
+        if (found) {
+            moveTo(at + 1);
+        }
         return found;
     }
 
-    private char peek() {
-        skipSpaces();
-        return at < text.length() ? text.charAt(at) : END;
-    }
-
-    private void skipSpaces() {
+    private void moveTo(int index) {
+        at = index;
         while (at < text.length() && isSpace(text.charAt(at))) {
             at++;
         }
+        next = at < text.length() ? text.charAt(at) : END;
     }
 
     private static boolean isSpace(char c) {

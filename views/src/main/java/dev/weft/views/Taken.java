@@ -37,6 +37,11 @@ record Taken(Shape sourceShape, Shape shape, int axis, IndexTable indices) imple
     }
 
     @Override
+    public boolean isLight() {
+        return false;
+    }
+
+    @Override
     public Aliasing aliasing() {
         return indices.isDistinct() ? Aliasing.NONE : Aliasing.POSSIBLE;
     }

@@ -41,6 +41,10 @@ public interface Stubs {
     @Nullable
     Kernel shuffler(ShuffleRecipe recipe, Grid grid);
 
+    /** The kernel for a cast, in native byte order, that the CPU has an instruction for and the Vector API has not. */
+    @Nullable
+    Kernel caster(DType from, DType to, Grid grid);
+
     /**
      * The kernel that reads indices of 4 or 8 bytes, and prefetches their rows.
      *

@@ -1,5 +1,6 @@
 package dev.weft.memory.plan;
 
+import dev.weft.memory.DType;
 import dev.weft.memory.engine.Engine;
 import dev.weft.memory.engine.Knob;
 import dev.weft.memory.engine.Stubs;
@@ -30,7 +31,7 @@ record NativeChooser(Engine engine, long footprint, boolean cached) {
     @Nullable
     Task choose(Move tile) {
         if (tile.converts()) {
-            return null;
+            return cast(tile);
         }
         if (tile.runBytes() >= CACHE_LINE) {
             boolean wins = streams(tile) || (tile.runBytes() <= LONGEST_RUN && reaches(Knob.NATIVE_RUN_KIB));
@@ -56,6 +57,24 @@ record NativeChooser(Engine engine, long footprint, boolean cached) {
         Stubs stubs = tile.inner(1).isEven() ? stubs(tile, grid, tile.runBytes()) : null;
         Kernel kernel = stubs == null ? null : stubs.copier(tile.runBytes(), grid, streams);
         return kernel == null ? null : Task.nest(tile.outside(hasRows ? 3 : 2), new Call(kernel, grid));
+    }
+
+    private @Nullable Task cast(Move tile) {
+        boolean halves = tile.from().dtype() == DType.FLOAT16 || tile.to().dtype() == DType.FLOAT16;
+        if (!halves
+                || tile.from().swapped()
+                || tile.to().swapped()
+                || !tile.hasRuns()
+                || !reaches(Knob.NATIVE_RUN_KIB)) {
+            return null;
+        }
+        boolean hasRows = tile.inner(1).isEven();
+        Grid grid = new Grid(hasRows ? tile.inner(1) : Loop.ONCE, tile.inner(0));
+        Stubs stubs = stubs(tile, grid, tile.width());
+        Kernel kernel = stubs == null
+                ? null
+                : stubs.caster(tile.from().dtype(), tile.to().dtype(), grid);
+        return kernel == null ? null : Task.nest(tile.outside(hasRows ? 2 : 1), new Call(kernel, grid));
     }
 
     private @Nullable Task transpose(Move tile) {

@@ -128,7 +128,8 @@ record ShuffleMatcher(Engine engine, Move move, boolean forStubs) {
                 ? 2 * columnBytes / move.width()
                 : move.hasRuns() ? 2 * columnBytes / move.runBytes() : columnBytes / move.width();
         int widest = forStubs ? 128 : engine.bits(grain < 4 ? Knob.NARROW_SHUFFLE_BITS : Knob.SHUFFLE_BITS);
-        for (int bits = widest; bits >= 128; bits /= 2) {
+        int narrowest = grain < 4 && !forStubs ? Long.SIZE : 128;
+        for (int bits = widest; bits >= narrowest; bits /= 2) {
             int count = columnsPerStep(bits / Byte.SIZE, columns, columnBytes);
             if (count <= columns.extent() && count * columnBytes * Byte.SIZE / bits <= 2 * MOST_LINES) {
                 Recipe recipe = withCast(new ShuffleRecipe(

@@ -48,7 +48,19 @@ final class Trial {
     Trial(long seed) {
         random = new SplittableRandom(seed);
         int bits = oneOf(0, 128, 256, 512);
-        engine = new Engine(bits, Map.of(Knob.RUN_BITS, 512, Knob.SELECT_BITS, 512, Knob.THREAD_KIB, 1));
+        engine = new Engine(
+                bits,
+                Map.of(
+                        Knob.RUN_BITS,
+                        512,
+                        Knob.SELECT_BITS,
+                        512,
+                        Knob.THREAD_KIB,
+                        1,
+                        Knob.NATIVE_INDEX_KIB,
+                        0,
+                        Knob.STREAM_KIB,
+                        1));
         threads = Threads.upTo(random.nextInt(1, 5));
         overlaps = chance(0.2);
         awkward = chance(0.4) ? 0 : 0.6;

@@ -17,12 +17,17 @@ record GridKernel(
         implements Kernel {
     /** For a function that touches the cells of the grid and nothing else. */
     static GridKernel ofCells(String name, MemorySegment function, Grid grid, long cellBytes) {
+        return ofCells(name, function, grid, cellBytes, cellBytes);
+    }
+
+    static GridKernel ofCells(String name, MemorySegment function, Grid grid, long cellBytes, long writtenBytes) {
         Loop rows = grid.rows();
         Loop columns = grid.columns();
-        Reach cell = new Reach(0, cellBytes);
-        Reach read = cell.repeated(columns.extent(), columns.source().step())
+        Reach read = new Reach(0, cellBytes)
+                .repeated(columns.extent(), columns.source().step())
                 .repeated(rows.extent(), rows.source().step());
-        Reach written = cell.repeated(columns.extent(), columns.target().step())
+        Reach written = new Reach(0, writtenBytes)
+                .repeated(columns.extent(), columns.target().step())
                 .repeated(rows.extent(), rows.target().step());
         return new GridKernel(name, function, MemorySegment.NULL, grid, cellBytes, read, written);
     }

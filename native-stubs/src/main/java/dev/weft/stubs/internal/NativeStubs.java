@@ -7,6 +7,7 @@ import dev.weft.memory.indexed.RowKernel;
 import dev.weft.memory.kernel.Grid;
 import dev.weft.memory.kernel.Kernel;
 import dev.weft.memory.kernel.ShuffleRecipe;
+import dev.weft.views.index.Loop;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -21,6 +22,8 @@ public final class NativeStubs implements Stubs {
     private static final int CACHE_WAY = 4096;
     /** The bytes that a block of a transpose writes to each target line. */
     private static final int BLOCK_HEIGHT = 32;
+
+    private static final int FLOAT_LANES = 8;
 
     private @Nullable SymbolLookup library;
     private @Nullable String obstacle = Platform.obstacle();
@@ -70,6 +73,21 @@ public final class NativeStubs implements Stubs {
     @Override
     public @Nullable Kernel shuffler(ShuffleRecipe recipe, Grid grid) {
         return Shuffler.of(function("weft_shuffle"), recipe, grid);
+    }
+
+    @Override
+    public @Nullable Kernel caster(DType from, DType to, Grid grid) {
+        boolean narrows = from == DType.FLOAT32 && to == DType.FLOAT16;
+        boolean widens = from == DType.FLOAT16 && to == DType.FLOAT32;
+        Loop columns = grid.columns();
+        boolean adjacent =
+                columns.source().step() == from.byteSize() && columns.target().step() == to.byteSize();
+        if (!(narrows || widens) || !adjacent || columns.extent() < FLOAT_LANES) {
+            return null;
+        }
+        MemorySegment function = function(narrows ? "weft_to_float16" : "weft_from_float16");
+        return GridKernel.ofCells(
+                "native cast of " + from + " to " + to, function, grid, from.byteSize(), to.byteSize());
     }
 
     @Override

@@ -32,6 +32,10 @@ public final class Main {
     public static void main(String[] args) {
         PrintWriter out = new PrintWriter(System.out, true, System.out.charset());
         PrintWriter err = new PrintWriter(System.err, true, System.err.charset());
+        // One copy would be over before the JIT had compiled its vector kernel. Benchmarks measure the default.
+        if (args.length > 0 && (args[0].equals("view") || args[0].equals("demo"))) {
+            System.getProperties().putIfAbsent("weft.eager", "true");
+        }
         System.exit(run(out, err, args));
     }
 

@@ -33,21 +33,26 @@ public final class IndexMap {
         return Layers.of(layout).simplified();
     }
 
-    /** From stages that are listed innermost first. */
+    /** From stages that are listed innermost first. It may change the list. */
     static IndexMap of(Shape shape, List<Stage> folded, long sourceSize, Aliasing aliasing) {
-        Stage[] stages = new Stage[folded.size()];
-        for (int k = 0; k < stages.length; k++) {
-            stages[k] = folded.get(stages.length - 1 - k);
-        }
-        if (stages.length == 0 || !(stages[stages.length - 1] instanceof Strided innermost)) {
-            long span = stages.length == 0 ? shape.size() : sourceSize;
-            return new IndexMap(shape, List.of(stages), 0, span, sourceSize, aliasing);
+        if (folded.isEmpty() || !(folded.getFirst() instanceof Strided innermost)) {
+            long span = folded.isEmpty() ? shape.size() : sourceSize;
+            return new IndexMap(shape, outermostFirst(folded), 0, span, sourceSize, aliasing);
         }
         long base = innermost.lowest();
         Strided moved = innermost.withOffset(innermost.offset() - base);
-        stages[stages.length - 1] = moved;
-        List<Stage> kept = moved.isIdentity() ? List.of(stages).subList(0, stages.length - 1) : List.of(stages);
-        return new IndexMap(shape, kept, base, moved.highest() + 1, sourceSize, aliasing);
+        if (moved.isIdentity()) {
+            folded.removeFirst();
+        } else {
+            folded.set(0, moved);
+        }
+        return new IndexMap(shape, outermostFirst(folded), base, moved.highest() + 1, sourceSize, aliasing);
+    }
+
+    private static List<Stage> outermostFirst(List<Stage> stages) {
+        return stages.isEmpty()
+                ? List.of()
+                : stages.size() == 1 ? List.of(stages.getFirst()) : List.copyOf(stages.reversed());
     }
 
     /** Adds this map's stages, with its base, to an empty simplifier. */
@@ -85,6 +90,16 @@ public final class IndexMap {
 
     public Aliasing aliasing() {
         return aliasing;
+    }
+
+    /** Whether an offset and nested strides say all. */
+    boolean isStrided() {
+        return stages.isEmpty() || (stages.size() == 1 && stages.getFirst() instanceof Strided);
+    }
+
+    /** Whether the maps are equal, and lie at the same place in the same source too. */
+    boolean isSameAs(IndexMap other) {
+        return base == other.base && sourceSize == other.sourceSize && equals(other);
     }
 
     /** The element behind a row-major index, base included, or {@link AxisMap#MASKED}. */

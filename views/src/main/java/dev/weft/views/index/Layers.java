@@ -3,8 +3,6 @@ package dev.weft.views.index;
 import dev.weft.views.Chain;
 import dev.weft.views.Layout;
 import dev.weft.views.Shape;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -14,8 +12,12 @@ import org.jspecify.annotations.Nullable;
  * Its methods are the plain evaluation that each plan must agree with.
  */
 public final class Layers implements Chain {
+    /** A chain up to this length is simplified a layer at a time, by recursion. */
+    private static final int SHORT = 8;
+
     private final @Nullable Layers inner;
     private final Layout layer;
+    private final int length;
     private final Shape shape;
     private final Shape sourceShape;
     /** Racy but safe: the map is immutable, and any two results are equal. */
@@ -24,6 +26,7 @@ public final class Layers implements Chain {
     private Layers(@Nullable Layers inner, Layout layer) {
         this.inner = inner;
         this.layer = layer;
+        this.length = inner == null ? 1 : inner.length + 1;
         this.shape = layer.shape();
         this.sourceShape = inner == null ? layer.sourceShape() : inner.sourceShape;
     }
@@ -56,24 +59,36 @@ public final class Layers implements Chain {
     public IndexMap simplified() {
         IndexMap map = simplified;
         if (map == null) {
-            Deque<Layout> pending = new ArrayDeque<>(4);
-            IndexMap known = null;
-            for (Layers link = this; link != null && (known = link.simplified) == null; link = link.inner) {
-                pending.push(link.layer);
-            }
-            map = Simplifier.simplify(known, pending);
+            map = inner != null && length <= SHORT
+                    ? RecentSteps.simplify(inner.simplified(), layer)
+                    : simplifiedAtOnce();
             simplified = map;
         }
         return map;
     }
 
+    private IndexMap simplifiedAtOnce() {
+        IndexMap known = null;
+        int count = 0;
+        for (Layers link = this; link != null && (known = link.simplified) == null; link = link.inner) {
+            count++;
+        }
+        return known != null && count == 0 ? known : Simplifier.simplify(known, outermost(count));
+    }
+
     @Override
     public List<Layout> layers() {
-        Deque<Layout> layers = new ArrayDeque<>();
-        for (Layers link = this; link != null; link = link.inner) {
-            layers.push(link.layer);
+        return List.of(outermost(length));
+    }
+
+    /** So many of the outer layers, innermost first. */
+    private Layout[] outermost(int count) {
+        Layout[] layers = new Layout[count];
+        int left = count;
+        for (Layers link = this; link != null && left > 0; link = link.inner) {
+            layers[--left] = link.layer;
         }
-        return List.copyOf(layers);
+        return layers;
     }
 
     @Override

@@ -15,7 +15,7 @@ public final class Simplifier {
     private Simplifier() {}
 
     /** The map of {@code layers}, innermost first, on top of a chain that is simplified already. */
-    static IndexMap simplify(@Nullable IndexMap inner, Iterable<Layout> layers) {
+    static IndexMap simplify(@Nullable IndexMap inner, Layout[] layers) {
         Simplifier simplifier = new Simplifier();
         Aliasing aliasing = Aliasing.NONE;
         Shape shape = null;

@@ -13,6 +13,11 @@ public interface Step extends Layout {
         return Aliasing.NONE;
     }
 
+    /** Whether this holds so little memory that it may be remembered. */
+    default boolean isLight() {
+        return true;
+    }
+
     /** Whether this can be chained onto a view of the given shape. */
     default boolean fits(Shape inner) {
         return sourceShape().equals(inner);

@@ -1,0 +1,208 @@
+package dev.weft.stubs;
+
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.weft.memory.CopyPlan;
+import dev.weft.memory.DType;
+import dev.weft.memory.Indexing;
+import dev.weft.memory.Tensor;
+import dev.weft.memory.Threads;
+import dev.weft.memory.element.Conversions;
+import dev.weft.memory.engine.Engine;
+import dev.weft.memory.engine.Knob;
+import dev.weft.views.Shape;
+import dev.weft.views.index.RowMajor;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SplittableRandom;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Each C kernel is chosen where it should be, agrees with element reads, and writes no byte outside its target. */
+@ExtendWith(NeedsStubs.class)
+class NativeKernelsTest {
+    private static final List<DType> WIDTHS = List.of(DType.UINT8, DType.INT16, DType.FLOAT32, DType.FLOAT64);
+
+    private final Engine before = Engine.current();
+    private final SplittableRandom random = new SplittableRandom(1);
+    private final Arena arena = Arena.ofShared();
+
+    @AfterEach
+    void restore() {
+        Engine.install(before);
+        arena.close();
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void copiesRuns(boolean streams) {
+        install(streams);
+        for (long bytes : new long[] {64, 65, 96, 127, 128, 191, 256, 300, 1000, 4096}) {
+            String kernel = streams && bytes >= 128 ? "native streaming copy" : "native copy";
+            Tensor source = noise(DType.UINT8, 3, 17, bytes + 5).slice(":, 1:, 5:");
+            expect(kernel, source, noise(DType.UINT8, 3, 16, bytes));
+            expect(
+                    "native",
+                    source.flip(1),
+                    noise(DType.UINT8, 3, 16, bytes + 9).slice("..., :-9"));
+        }
+    }
+
+    @Test
+    void transposesInEveryWayOfReading() {
+        for (DType dtype : WIDTHS) {
+            for (long[] shape : new long[][] {{32, 33}, {67, 130}, {130, 47}}) {
+                install(false);
+                Tensor source = noise(dtype, shape);
+                expectInDense("elements, cached", source.transpose());
+                expectInDense("elements, cached", source.flip().transpose());
+                install(true);
+                expectInDense("elements, prefetched", source.transpose());
+            }
+            Tensor crowded = noise(dtype, 300, 4096 / dtype.byteSize());
+            expectInDense("elements, buffered", crowded.slice(":, 3:").transpose());
+            expectInDense("native streaming copy", crowded.slice(":, :40").transpose());
+        }
+    }
+
+    @Test
+    void shufflesNarrowLanes() {
+        install(false);
+        for (DType dtype : List.of(DType.UINT8, DType.INT16)) {
+            for (int channels = 2; channels <= 4; channels++) {
+                Tensor pixels = noise(dtype, 5, 331, channels).slice(":, 1:");
+                expectInDense(
+                        "native interleave of " + channels,
+                        noise(dtype, channels, 3, 401).permute(1, 2, 0));
+                expectInDense("native shuffle", pixels.flip(2));
+                expectInDense("native gather", noise(dtype, 4, 1301).slice(":, ::" + channels));
+            }
+            expectInDense("native shuffle", noise(dtype, 5, 331, 3).flip(1));
+            expectInDense("native reversal", noise(dtype, 5, 331).flip(1));
+        }
+    }
+
+    @Test
+    void castsEveryFloat16() {
+        install(false);
+        Tensor halves = noise(DType.FLOAT16, (1 << 16) + 3);
+        for (long k = 0; k < 1 << 16; k++) {
+            halves.setBits(k, k);
+        }
+        Tensor floats = noise(DType.FLOAT32, halves.shape().size());
+        expect("native cast", halves, floats);
+        expect("native cast", floats, halves);
+        for (long k = 0; k < 1 << 16; k++) {
+            floats.setBits(floats.getBits(k) + (1 << 12) + k % 3 - 1, k);
+        }
+        expect("native cast", floats, halves);
+        expect("native cast", noise(DType.FLOAT32, halves.shape().size()), halves);
+    }
+
+    /** The Java kernels that these must equal are tested against the plain evaluation and NumPy. */
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void movesIndexedRowsAsJavaDoes(boolean streams) {
+        for (DType dtype : List.of(DType.FLOAT32, DType.FLOAT64)) {
+            for (long length : new long[] {1, 16, 19, 64, 101, 2500}) {
+                long[] listed = random.longs(203, -50, 50).toArray();
+                Tensor wide = Tensor.wrap(listed);
+                for (Tensor indices : List.of(wide.copy(arena), Tensor.wrap(wide.toIntArray()))) {
+                    Tensor table = small(dtype, 50, length);
+                    Tensor stream = small(dtype, 203, length);
+                    Threads threads = Threads.upTo(3);
+                    sameAsJava(streams, stream, () -> Indexing.take(table, 0, indices, stream, threads));
+                    Tensor values = small(dtype, 203, length);
+                    sameAsJava(streams, table, () -> Indexing.put(table, 0, indices, values, threads));
+                    sameAsJava(streams, table, () -> Indexing.add(table, 0, indices, stream, threads));
+                }
+            }
+        }
+    }
+
+    @Test
+    void refusesEveryBadIndex() {
+        install(true);
+        for (long length : new long[] {1, 100}) {
+            for (long bad : new long[] {50, -51, Long.MAX_VALUE, Long.MIN_VALUE, 1L << 62}) {
+                long[] indices = new long[100];
+                indices[random.nextInt(100)] = bad;
+                String message = assertThrows(
+                                IndexOutOfBoundsException.class,
+                                () -> Indexing.take(
+                                        noise(DType.FLOAT32, 50, length),
+                                        0,
+                                        Tensor.wrap(indices),
+                                        noise(DType.FLOAT32, 100, length)))
+                        .getMessage();
+                assertTrue(message.contains(Long.toString(bad)), message);
+            }
+        }
+    }
+
+    private void sameAsJava(boolean streams, Tensor target, Runnable operation) {
+        byte[] start = target.segment().toArray(JAVA_BYTE);
+        Engine.install(before.withoutStubs());
+        operation.run();
+        MemorySegment expected = MemorySegment.ofArray(target.segment().toArray(JAVA_BYTE));
+        target.segment().copyFrom(MemorySegment.ofArray(start));
+        install(streams);
+        operation.run();
+        assertEquals(-1, expected.mismatch(target.segment()));
+    }
+
+    /** Native kernels for the smallest job and, if {@code far}, as if it were past every cache. */
+    private void install(boolean far) {
+        Map<Knob, Integer> settings = new EnumMap<>(Map.of(Knob.THREAD_KIB, 1));
+        for (Knob knob : Knob.values()) {
+            if (knob.name().startsWith("NATIVE_") || (far && (knob == Knob.STAGE_KIB || knob == Knob.STREAM_KIB))) {
+                settings.put(knob, 0);
+            }
+        }
+        Engine.install(new Engine(before.vectorBits(), settings));
+    }
+
+    /** Random bytes at a random alignment, on or off the heap, with a margin after them. */
+    private Tensor noise(DType dtype, long... extents) {
+        int skipped = random.nextBoolean() ? 0 : random.nextInt(64);
+        byte[] bytes = new byte[Math.toIntExact(skipped + Shape.of(extents).size() * dtype.byteSize() + 64)];
+        random.nextBytes(bytes);
+        MemorySegment heap = MemorySegment.ofArray(bytes);
+        MemorySegment segment =
+                random.nextInt(3) == 0 ? heap : arena.allocate(bytes.length, 64).copyFrom(heap);
+        return Tensor.wrap(segment.asSlice(skipped), dtype, Shape.of(extents));
+    }
+
+    /** With no NaN, whose payload a sum need not keep. */
+    private Tensor small(DType dtype, long... extents) {
+        Tensor tensor = noise(dtype, extents);
+        Tensor.wrap(random.doubles(tensor.shape().size()).toArray(), extents).castTo(tensor);
+        return tensor;
+    }
+
+    private void expectInDense(String kernel, Tensor source) {
+        expect(kernel, source, noise(source.dtype(), source.shape().toArray()));
+    }
+
+    private static void expect(String kernel, Tensor source, Tensor target) {
+        Tensor expected = Tensor.wrap(
+                MemorySegment.ofArray(target.segment().toArray(JAVA_BYTE)), target.dtype(), target.layout());
+        long[] position = new long[source.shape().rank()];
+        for (long k = 0; k < source.shape().size(); k++, RowMajor.advance(source.shape(), position)) {
+            expected.setBits(Conversions.convert(source.getBits(position), source.dtype(), target.dtype()), position);
+        }
+        CopyPlan plan = CopyPlan.of(source, target);
+        plan.run(source, target);
+        assertTrue(plan.toString().contains(kernel), () -> "expected " + kernel + " in\n" + plan);
+        assertEquals(-1, expected.segment().mismatch(target.segment()), plan::toString);
+    }
+}
