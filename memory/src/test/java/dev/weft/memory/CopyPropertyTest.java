@@ -4,6 +4,7 @@ import dev.weft.memory.engine.Engine;
 import dev.weft.views.Layout;
 import java.lang.foreign.Arena;
 import java.nio.ByteOrder;
+import java.util.List;
 import java.util.SplittableRandom;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -25,8 +26,8 @@ class CopyPropertyTest {
         try (Arena arena = Arena.ofShared()) {
             Samples samples = new Samples(seed, arena);
             SplittableRandom random = samples.random();
-            DType from = any(random);
-            DType other = any(random);
+            DType from = samples.any(List.of(DType.values()));
+            DType other = samples.any(List.of(DType.values()));
             DType to = random.nextInt(4) > 0 || from.isComplex() || other.isComplex() ? from : other;
             Layout reads = samples.source(most);
             Tensor source = inAnyOrder(samples.tensor(from, reads, random.nextInt(4) == 0), random);
@@ -35,10 +36,6 @@ class CopyPropertyTest {
             Engine engine = Engines.random(random);
             Engines.with(engine, () -> PlainCopy.check(source, target, Threads.upTo(random.nextInt(1, 4))));
         }
-    }
-
-    private static DType any(SplittableRandom random) {
-        return DType.values()[random.nextInt(DType.values().length)];
     }
 
     private static Tensor inAnyOrder(Tensor tensor, SplittableRandom random) {

@@ -13,11 +13,11 @@ public final class Engines {
 
     private Engines() {}
 
-    /** With every knob of a width at that width, and vector kernels for the smallest job. */
+    /** With every knob of a width at that width, no bulk copy, and vector kernels for the smallest job. */
     public static Engine at(int bits) {
         Map<Knob, Integer> settings = new EnumMap<>(Knob.class);
         for (Knob knob : Knob.values()) {
-            if (knob.name().endsWith("BITS")) {
+            if (knob.name().endsWith("BITS") || knob == Knob.BULK_BYTES) {
                 settings.put(knob, knob.candidates().getLast());
             }
         }

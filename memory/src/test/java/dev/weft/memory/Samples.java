@@ -90,28 +90,26 @@ public final class Samples {
         Layout dense = Layout.rowMajor(shape);
         int axis = random.nextInt(shape.rank());
         long[] extents = shape.toArray();
-        switch (random.nextInt(8)) {
-            case 0 -> {
-                return Layout.columnMajor(shape).flip(axis);
-            }
+        return switch (random.nextInt(8)) {
+            case 0 -> Layout.columnMajor(shape).flip(axis);
             case 1 -> {
                 long step = random.nextInt(1, 4);
                 extents[axis] = extents[axis] * step + 3;
-                return along(
+                yield along(
                         Layout.rowMajor(Shape.of(extents)), axis, Slice.from(3).step(step));
             }
             case 2, 3 -> {
                 Layout other = source(Math.max(3 * shape.size(), 100));
                 boolean suits = other.shape().size() >= shape.size()
                         && IndexMap.of(other).aliasing() != Aliasing.CERTAIN;
-                return suits
-                        ? other.reshape(-1).slice(Slice.until(shape.size())).reshape(shape)
-                        : dense.roll(axis, 2);
+                yield suits ? other.reshape(-1).slice(Slice.until(shape.size())).reshape(shape) : dense.roll(axis, 2);
             }
-            default -> {
-                return dense;
-            }
-        }
+            default -> dense;
+        };
+    }
+
+    public <T> T any(List<T> choices) {
+        return choices.get(random.nextInt(choices.size()));
     }
 
     private Layout step(Layout layout) {
@@ -122,7 +120,7 @@ public final class Samples {
             case 0, 1, 2, 3 -> layout.permute(permutation(shape.rank()));
             case 4 -> layout.flip(axis);
             case 5 -> along(layout, axis, Slice.from(random.nextLong(extent) / 4));
-            case 6 -> along(layout, axis, Slice.all().step(random.nextInt(2, 5) * (random.nextInt(4) == 0 ? -1 : 1)));
+            case 6 -> along(layout, axis, Slice.all().step(random.nextInt(2, 5) * (random.nextInt(4) == 0 ? -1L : 1L)));
             case 7 -> layout.reshape(-1, extent);
             case 8 -> layout.roll(axis, random.nextLong(extent));
             case 9 ->
@@ -132,7 +130,7 @@ public final class Samples {
                                 .limit(extent - random.nextLong(extent) / 2)
                                 .toArray());
             case 10 -> layout.take(axis, random.longs(extent + 1, 0, extent).toArray());
-            case 11 -> layout.pad(widths(shape.rank()), PadMode.values()[random.nextInt(PadMode.values().length)]);
+            case 11 -> layout.pad(widths(shape.rank()), any(List.of(PadMode.values())));
             case 12 -> layout.tiles(random.longs(shape.rank(), 1, 18).toArray(), random.nextInt(100));
             case 13 -> layout.windows(axis, Math.min(extent, 3), random.nextInt(1, 3), 1);
             case 14 ->

@@ -17,8 +17,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param footprint the bytes that the whole job reads and writes
  * @param cached whether the source of a transpose is likely to be in a cache
+ * @param mayStream false for a move into scratch memory, which must stay in the cache
  */
-record NativeChooser(Engine engine, long footprint, boolean cached) {
+record NativeChooser(Engine engine, long footprint, boolean cached, boolean mayStream) {
     /** A smaller grid does not repay a downcall. */
     private static final int SMALLEST_GRID = 1024;
 
@@ -43,12 +44,11 @@ record NativeChooser(Engine engine, long footprint, boolean cached) {
 
     /** Whether a move of this job is best written past the caches, if it can be. */
     boolean streams(Move move) {
-        return reaches(Knob.STREAM_KIB) && move.adjacentBytes() >= SHORTEST_STREAM;
+        return mayStream && reaches(Knob.STREAM_KIB) && move.adjacentBytes() >= SHORTEST_STREAM;
     }
 
-    /** The same chooser for a move into scratch memory, which must stay in the cache. */
     NativeChooser intoScratch() {
-        return new NativeChooser(engine, Math.min(footprint, 1024L * engine.get(Knob.STREAM_KIB) - 1), cached);
+        return new NativeChooser(engine, footprint, cached, false);
     }
 
     private @Nullable Task runs(Move tile, boolean streams) {

@@ -29,7 +29,7 @@ final class TilePlanner {
         boolean crowded = crossing != null && crossing.isCrowded() && footprint >= INNER_CACHE;
         boolean far = crowded || footprint >= 1024L * engine.get(Knob.STAGE_KIB);
         this.farTranspose = far && crossing != null && crossing.side() >= SHORTEST_STAGED;
-        this.stubs = new NativeChooser(engine, footprint, !far);
+        this.stubs = new NativeChooser(engine, footprint, !far, true);
         this.java = new KernelChooser(engine, engine.isEagerFor(footprint));
     }
 
