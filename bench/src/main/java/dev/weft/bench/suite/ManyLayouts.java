@@ -2,8 +2,10 @@ package dev.weft.bench.suite;
 
 import com.google.gson.JsonObject;
 import dev.weft.bench.report.Table;
+import dev.weft.bench.timing.Conditions;
 import dev.weft.bench.workload.Job;
 import dev.weft.bench.workload.Workload;
+import dev.weft.memory.engine.Engine;
 import java.lang.foreign.Arena;
 import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
@@ -19,10 +21,10 @@ final class ManyLayouts {
     private static final int SAMPLES = 10;
     private static final List<String> TYPES = List.of("uint8", "int16", "bfloat16", "float32", "float64");
 
-    /** One layout in so many is large and is copied often, so that it earns a kernel of its own. */
+    /** One layout in so many is large, and is copied several times by a vector kernel. */
     private static final int HOT_EVERY = 20;
 
-    private static final long HOT_BYTES = 2 << 20;
+    private static final int HOT_CALLS = 3;
 
     private ManyLayouts() {}
 
@@ -33,18 +35,30 @@ final class ManyLayouts {
                 List.of(),
                 List.of("layouts", "heap MiB", "metaspace MiB", "code cache MiB", "classes", "unloaded"));
         long start = System.nanoTime();
-        for (int k = 0; k < lines.size(); k++) {
-            try (Arena arena = session.conditions().threads() == 1 ? Arena.ofConfined() : Arena.ofShared()) {
-                Job job = session.conditions().prepare(Workload.parse(lines.get(k)), arena);
-                for (long moved = 0;
-                        k % HOT_EVERY == 0 && moved < HOT_BYTES;
-                        moved += job.result().byteSize()) {
-                    job.call().run();
+        int batch = lines.size() / SAMPLES;
+        for (int done = batch; done <= lines.size(); done += batch) {
+            copyAll(lines.subList(done - batch, done), session.conditions());
+            sample(session.result(Integer.toString(done), (System.nanoTime() - start) / 1e9), table);
+        }
+    }
+
+    /** Hot layouts get an eager engine, since earning each kernel with megabytes of scalar work would take too long. */
+    static void copyAll(List<String> lines, Conditions conditions) {
+        Engine usual = Engine.current();
+        Engine eager = usual.eager();
+        try {
+            for (int k = 0; k < lines.size(); k++) {
+                boolean hot = k % HOT_EVERY == 0;
+                Engine.install(hot ? eager : usual);
+                try (Arena arena = conditions.threads() == 1 ? Arena.ofConfined() : Arena.ofShared()) {
+                    Job job = conditions.prepare(Workload.parse(lines.get(k)), arena);
+                    for (int call = 0; hot && call < HOT_CALLS; call++) {
+                        job.call().run();
+                    }
                 }
             }
-            if ((k + 1) % (lines.size() / SAMPLES) == 0) {
-                sample(session.result(Integer.toString(k + 1), (System.nanoTime() - start) / 1e9), table);
-            }
+        } finally {
+            Engine.install(usual);
         }
     }
 

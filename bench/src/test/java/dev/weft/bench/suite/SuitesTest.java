@@ -1,13 +1,22 @@
 package dev.weft.bench.suite;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertSame;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.weft.bench.race.Child;
+import dev.weft.bench.timing.Conditions;
 import dev.weft.bench.workload.Workload;
 import dev.weft.bench.workload.Workloads;
+import dev.weft.memory.engine.Engine;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import javax.management.JMException;
+import javax.management.ObjectName;
 import org.junit.jupiter.api.Test;
 
 class SuitesTest {
@@ -29,6 +38,31 @@ class SuitesTest {
                         .map(Workload::layout)
                         .distinct()
                         .count());
+    }
+
+    @Test
+    void theManyLayoutsMakeVectorKernels() throws JMException {
+        Engine engine = Engine.current();
+        Set<String> before = shuffleKernels();
+        ManyLayouts.copyAll(ManyLayouts.lines(1000), new Conditions(1, false));
+        Set<String> made = shuffleKernels();
+        made.removeAll(before);
+        assertTrue(made.size() >= 5, made::toString);
+        assertSame(engine, Engine.current());
+    }
+
+    /** The hidden classes of that name, from {@code jcmd VM.class_hierarchy}. */
+    private static Set<String> shuffleKernels() throws JMException {
+        Object classes = ManagementFactory.getPlatformMBeanServer()
+                .invoke(
+                        new ObjectName("com.sun.management:type=DiagnosticCommand"),
+                        "vmClassHierarchy",
+                        new Object[] {new String[0]},
+                        new String[] {String[].class.getName()});
+        return classes.toString()
+                .lines()
+                .filter(line -> line.contains("ShuffleKernel"))
+                .collect(Collectors.toCollection(HashSet::new));
     }
 
     @Test
