@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Command;
@@ -29,6 +30,8 @@ import picocli.CommandLine.Spec;
         mixinStandardHelpOptions = true)
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 final class ViewCommand implements Callable<Integer> {
+    private static final Pattern OTHER_FORMAT = Pattern.compile("(?i)\\.(npz|safetensors)$");
+
     @Spec
     CommandSpec spec;
 
@@ -58,6 +61,10 @@ final class ViewCommand implements Callable<Integer> {
     public Integer call() throws IOException {
         if (noNative) {
             System.setProperty("weft.native", "false");
+        }
+        if (OTHER_FORMAT.matcher(output.toString()).find()) {
+            throw new IllegalArgumentException(
+                    output + ": cannot write: the name is that of another format, and only npy can be written");
         }
         WriteOptions options = options();
         try (Arena arena = threads == 1 ? Arena.ofConfined() : Arena.ofShared();

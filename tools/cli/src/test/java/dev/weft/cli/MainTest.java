@@ -76,6 +76,8 @@ class MainTest {
             view;@pom.xml;OUT                     | @pom.xml: cannot read: no such file
             view;pom.xml;OUT                      | pom.xml: cannot read: not an npy file
             view;IN;missing/out.npy               | missing/out.npy: cannot write: no such file or folder
+            view;IN;missing/out.npz               | out.npz: cannot write: the name is that of another format
+            view;IN;missing/out.SafeTensors       | out.SafeTensors: cannot write: the name is that of another format
             view;IN                               | OUT
             view;IN;OUT;--slice;0, 7              | slice "0, 7" of int32[2, 3]: index 7 is outside axis 1
             view;IN;OUT;--slice                   | --slice
