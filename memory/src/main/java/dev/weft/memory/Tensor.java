@@ -318,13 +318,16 @@ public final class Tensor implements Viewable<Tensor> {
      * Sets every element that is not masked to a value, converted as a cast would. A complex element gets it as its
      * real part.
      *
-     * @throws IllegalArgumentException if this view repeats elements, as for the target of a {@linkplain
+     * @throws IllegalArgumentException if this view is read-only or repeats elements, as for the target of a {@linkplain
      *     #copyTo(Tensor, Threads) copy}
      */
     public void fill(Number value, Threads threads) {
         if (layout.simplified().aliasing() == Aliasing.CERTAIN) {
             throw new IllegalArgumentException("fill " + describe() + " with " + value
                     + ": a broadcast, windows or a pad repeats its elements; fill the tensor behind it");
+        }
+        if (segment.isReadOnly()) {
+            throw new IllegalArgumentException("fill " + describe() + " with " + value + ": it is read-only");
         }
         Storage.scalar(value, dtype, order).broadcast(shape()).copyTo(this, threads);
     }

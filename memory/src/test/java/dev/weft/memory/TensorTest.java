@@ -125,6 +125,12 @@ class TensorTest {
     }
 
     @Test
+    void aFillOfReadOnlyMemoryNamesTheFill() {
+        Tensor tensor = Tensor.wrap(ByteBuffer.allocate(2).asReadOnlyBuffer(), DType.UINT8);
+        assertRefused("fill uint8[2] with 1: it is read-only", () -> tensor.fill(1));
+    }
+
+    @Test
     void fillsAnIndexListButNoBroadcast() {
         int[] data = new int[3];
         Tensor.wrap(data).take(0, 2, 2, 0).fill(4);
