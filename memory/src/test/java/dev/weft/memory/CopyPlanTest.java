@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.function.Executable;
@@ -150,6 +151,15 @@ class CopyPlanTest {
         Tensor target = samples.dense(DType.INT16, 4, 4, 4, 4, 4, 4, 4, 4);
         assertExplains("do not come apart", source.pad(widths, PadMode.EDGE), target);
         assertExplains("fill 7", source.pad(widths, 7), target);
+    }
+
+    /** The list is no stride, but each tile's part of it is one, and runs backward. */
+    @Test
+    void stagesTilesThatRunBackwardThroughAnIndexList() {
+        long[] rows = LongStream.range(0, 1024).map(k -> k ^ 511).toArray();
+        Tensor source = samples.dense(DType.FLOAT32, 512, 1024).transpose();
+        Tensor target = samples.dense(DType.FLOAT64, 1024, 512).take(0, rows);
+        Engines.with(new Engine(256, Map.of()), () -> assertExplains("scratch tile", source, target));
     }
 
     @Test

@@ -10,7 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * A box in normal form: offsets in bytes, loops in the order of the target and running forward through it, neighbours
+ * A box in normal form: offsets in bytes, loops in the order of the target, neighbours
  * merged. A copy needs the width of its elements and not their type, so it moves the widest integers that it can.
  */
 record Move(Box box, Format from, Format to, Sides sides) {
@@ -28,7 +28,8 @@ record Move(Box box, Format from, Format to, Sides sides) {
         Format in = part(from);
         Format out = part(to);
         loops.add(Loop.of(from.width() / in.width(), in.width(), out.width()));
-        return normalised(new Box(box.source() * from.width(), box.target() * to.width(), loops, null), in, out, sides);
+        Box bytes = new Box(box.source() * from.width(), box.target() * to.width(), loops, null);
+        return normalised(forward(bytes), in, out, sides);
     }
 
     /** A complex element moves as its two floats, and any other as itself. */
@@ -39,9 +40,9 @@ record Move(Box box, Format from, Format to, Sides sides) {
                 format.swapped());
     }
 
-    /** From a box that counts bytes. */
+    /** From a box that counts bytes. No loop is reversed, so the move starts where the box does, as a tile must. */
     static Move normalised(Box box, Format from, Format to, Sides sides) {
-        Move move = new Move(inTargetOrder(box).merged(), from, to, sides);
+        Move move = new Move(box.withLoops(sorted(box.loops(), true)).merged(), from, to, sides);
         if (move.converts()) {
             return move;
         }
@@ -51,7 +52,8 @@ record Move(Box box, Format from, Format to, Sides sides) {
         return new Move(widens ? move.box.withLoops(move.outside(1)) : move.box, raw, raw, sides);
     }
 
-    private static Box inTargetOrder(Box box) {
+    /** The same box, with its even loops running forward through the target. */
+    private static Box forward(Box box) {
         long source = box.source();
         long target = box.target();
         List<Loop> loops = new ArrayList<>();
@@ -64,7 +66,7 @@ record Move(Box box, Format from, Format to, Sides sides) {
             }
             loops.add(forward);
         }
-        return new Box(source, target, sorted(loops, true), null);
+        return new Box(source, target, loops, null);
     }
 
     /** A new list of the loops, with the smallest steps through the source innermost. */
