@@ -153,6 +153,18 @@ class CopyPlanTest {
         assertExplains("fill 7", source.pad(widths, 7), target);
     }
 
+    @Test
+    void doesNotRepeatALongIndexListForEachOfManyBoxes() {
+        long[] rows = LongStream.range(0, 1 << 17).map(k -> k ^ 1).toArray();
+        long[][] widths = {{0, 0}, {1, 1}, {1, 1}, {1, 1}, {1, 1}};
+        Tensor source = samples.dense(DType.UINT8, rows.length, 2, 2, 2, 2)
+                .take(0, rows)
+                .pad(widths, PadMode.WRAP);
+        String plan = CopyPlan.of(source, Tensor.allocate(arena, DType.UINT8, source.shape()))
+                .toString();
+        assertTrue(plan.contains("do not come apart"), plan);
+    }
+
     /** The list is no stride, but each tile's part of it is one, and runs backward. */
     @Test
     void stagesTilesThatRunBackwardThroughAnIndexList() {

@@ -17,6 +17,14 @@ public final class Planner {
     /** Enough for a reflecting pad on five axes. Past it the ranges stay apart, and are followed as the copy runs. */
     private static final int MOST_BOXES = 256;
 
+    /** Each box may hold its own copy of an index list. So many boxes, or entries in all, are always affordable. */
+    private static final int AFFORDABLE_BOXES = 8;
+
+    private static final long AFFORDABLE_ENTRIES = 1 << 22;
+
+    /** Past that, the job must move so many bytes for each entry. */
+    private static final int BYTES_PER_ENTRY = 32;
+
     /** The most stages and table entries that a remembered job may hold on to. */
     private static final int MOST_RETAINED = 2048;
 
@@ -40,18 +48,31 @@ public final class Planner {
             if (stage instanceof Opaque) {
                 return false;
             }
-            retained += stage instanceof Remapped remapped && remapped.map() instanceof IndexTable table
-                    ? table.extent()
-                    : 16;
+            retained += Math.max(entries(stage), 16);
         }
         return retained <= MOST_RETAINED;
+    }
+
+    private static long entries(Stage stage) {
+        return stage instanceof Remapped remapped && remapped.map() instanceof IndexTable table ? table.extent() : 0;
+    }
+
+    private static int mostBoxes(Job job) {
+        long entries = 1;
+        for (IndexMap map : List.of(job.source(), job.target())) {
+            for (Stage stage : map.stages()) {
+                entries += Math.min(entries(stage), map.shape().size());
+            }
+        }
+        long affordable = Math.max(AFFORDABLE_ENTRIES, job.byteSize() / BYTES_PER_ENTRY);
+        return Math.clamp(affordable / entries, AFFORDABLE_BOXES, MOST_BOXES);
     }
 
     private static Plan plan(Job job) {
         if (job.target().aliasing() != Aliasing.NONE) {
             return new EvaluatedPlan(job, "the target may repeat elements, so it is written in row-major order");
         }
-        List<Box> boxes = Box.cover(job.source(), job.target(), MOST_BOXES);
+        List<Box> boxes = Box.cover(job.source(), job.target(), mostBoxes(job));
         return boxes == null ? new EvaluatedPlan(job, whyUncovered(job)) : tiled(job, boxes);
     }
 
@@ -63,7 +84,7 @@ public final class Planner {
                 }
             }
         }
-        return "the views do not come apart into " + MOST_BOXES + " strided boxes";
+        return "the views do not come apart into " + mostBoxes(job) + " strided boxes";
     }
 
     private static Plan tiled(Job job, List<Box> boxes) {
