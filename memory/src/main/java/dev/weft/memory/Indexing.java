@@ -12,7 +12,7 @@ import dev.weft.memory.indexed.ByMask;
  *   <li>Any operand may be any view, in either byte order. If the target overlaps another operand, the result is as if
  *       that operand was read first. A masked position reads as its fill, and a write to it is dropped.
  *   <li>Indices are int32 or int64. Negative indices and axes count from the end. An index outside its axis throws
- *       {@link IndexOutOfBoundsException}, and leaves the target as it was, except in a take.
+ *       {@link IndexOutOfBoundsException}: before anything is written, except in a take.
  *   <li>A mask is bool, int8 or uint8, and any element but 0 is set.
  *   <li>Writes take effect in row-major order, so the last put wins and sums have the same bits for any threads.
  *   <li>A sum is rounded to the element type after each term. Integers wrap, and the sum of bools is their or.

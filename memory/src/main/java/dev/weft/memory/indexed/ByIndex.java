@@ -93,32 +93,35 @@ public record ByIndex(Threads threads, Engine engine) {
         long extent = table.shape().extent(axis);
         Tensor distinct = Operands.distinct(indices);
         IndexCheck check = new IndexCheck(call, extent, threads, engine);
-        boolean undoable = !takes && Rollback.pays(table, distinct);
-        if (!(takes || undoable) || shape.size() == 0 || extent == 0) {
+        boolean drafts = !takes && Draft.pays(table, distinct);
+        if (!(takes || drafts) || shape.size() == 0 || extent == 0) {
             check.run(distinct);
         }
         if (shape.size() == 0) {
             return;
         }
         try (Snapshots snapshots = new Snapshots(target, threads);
-                Rollback rollback = undoable ? new Rollback(table) : null) {
+                Draft draft = drafts ? new Draft(table) : null) {
             Tensor kept = snapshots.of(distinct);
             Indexed work = takes
                     ? Indexed.of(action, shape, snapshots.of(table), tableExtents, axis, kept, aligned)
-                    : Indexed.of(action, shape, table, tableExtents, axis, kept, snapshots.of(aligned));
+                    : Indexed.of(
+                            action,
+                            shape,
+                            draft == null ? table : draft.table(),
+                            tableExtents,
+                            axis,
+                            kept,
+                            snapshots.of(aligned));
             try {
-                long footprint = 2
-                                * Math.min(shape.size(), Long.MAX_VALUE / 64)
-                                * table.dtype().byteSize()
-                        + Math.min(Operands.byteSize(kept), Long.MAX_VALUE / 2);
-                new Scheduler(threads, engine, footprint).run(work);
+                new Scheduler(threads, engine, work.footprint()).run(work);
             } catch (IndexOutOfBoundsException e) {
-                if (rollback != null) {
-                    rollback.restore();
-                }
                 // The pass over the indices was saved, but a kernel cannot name the operation.
                 check.run(kept);
                 throw e;
+            }
+            if (draft != null) {
+                draft.commit();
             }
         }
     }

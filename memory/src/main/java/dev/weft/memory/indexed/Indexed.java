@@ -51,6 +51,12 @@ record Indexed(Action action, Shape shape, Tensor table, int axis, Tensor indice
         return shapeAxis < axis ? shapeAxis : shapeAxis + 1;
     }
 
+    /** About the bytes that are read and written. */
+    long footprint() {
+        long moved = Math.min(shape.size(), Long.MAX_VALUE / 64) * table.dtype().byteSize();
+        return 2 * moved + Math.min(Operands.byteSize(indices), Long.MAX_VALUE / 2);
+    }
+
     Tensor target() {
         return action == Action.TAKE ? stream : table;
     }
