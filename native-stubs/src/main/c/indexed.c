@@ -2,8 +2,8 @@
  * Rows that indices pick out of a table, moved to or from a dense stream. Each index is known well before its row is
  * needed, which no hardware prefetcher can exploit.
  *
- * Another thread could change an index after Java has checked it, so each is checked here too. A kernel returns how many
- * rows it got through, and skips those that start outside [low, high).
+ * Another thread could change an index after Java has checked it, so each is checked here too. A kernel returns how
+ * many rows it got through, and skips those that start outside [low, high).
  */
 #include "weft.h"
 
@@ -116,7 +116,8 @@ INLINE int64_t long_rows(enum action action, char *table, int64_t table_at, char
 }
 
 /* Returns whether the index was inside the axis. */
-INLINE int element(enum action action, char *table, char *dense, uint64_t index, int64_t extent, int64_t step, int bytes) {
+INLINE int element(enum action action, char *table, char *dense, uint64_t index, int64_t extent, int64_t step,
+                   int bytes) {
     if (__builtin_expect(index >= (uint64_t)extent, 0)) {
         return 0;
     }
@@ -175,23 +176,31 @@ INLINE int64_t elements(enum action action, char *table, char *stream, const cha
             }
         }
     }
-    while (k < count && element(action, table, stream + k * bytes, index_of(indices, k, extent, width), extent, step, bytes)) {
+    while (k < count &&
+           element(action, table, stream + k * bytes, index_of(indices, k, extent, width), extent, step, bytes)) {
         k++;
     }
     return k;
 }
 
-/* Rows are elements of 4 or 8 bytes, or a cache line or more. */
+/* Rows are elements of 4 or 8 bytes, or a cache line or more. Each call below is compiled for its constants. */
+INLINE int64_t any_rows(enum action action, char *table, int64_t table_at, char *stream, const char *indices,
+                        int64_t count, int64_t extent, int64_t step, int64_t bytes, int64_t low, int64_t high,
+                        int width) {
+    if (bytes >= LINE) {
+        return long_rows(action, table, table_at, stream, indices, count, extent, step, bytes, low, high, width);
+    }
+    if (bytes == 4 && step == 4) {
+        return elements(action, table + table_at, stream, indices, count, extent, 4, 4, width);
+    }
+    return bytes == 4 ? elements(action, table + table_at, stream, indices, count, extent, step, 4, width)
+                      : elements(action, table + table_at, stream, indices, count, extent, step, 8, width);
+}
+
 #define INDEXED(name, action, width)                                                                                   \
     EXPORT AVX2 INDEX_KERNEL(name##_##width) {                                                                         \
-        stream += stream_at;                                                                                           \
-        indices += index_at;                                                                                           \
-        int64_t done =                                                                                                 \
-            bytes >= LINE                                                                                              \
-                ? long_rows(action, table, table_at, stream, indices, count, extent, step, bytes, low, high, width)    \
-            : bytes == 4 && step == 4 ? elements(action, table + table_at, stream, indices, count, extent, 4, 4, width)\
-            : bytes == 4 ? elements(action, table + table_at, stream, indices, count, extent, step, 4, width)          \
-                         : elements(action, table + table_at, stream, indices, count, extent, step, 8, width);         \
+        int64_t done = any_rows(action, table, table_at, stream + stream_at, indices + index_at, count, extent, step,  \
+                                bytes, low, high, width);                                                              \
         _mm_sfence();                                                                                                  \
         return done;                                                                                                   \
     }

@@ -34,7 +34,8 @@ INLINE void shuffle(const char *source, int64_t source_column, char *target, int
             if (ahead != 0) {
                 prefetch(first, ahead);
             }
-            __m256i loaded = _mm256_loadu2_m128i((const __m128i *)(first + step * source_column), (const __m128i *)first);
+            __m256i loaded =
+                _mm256_loadu2_m128i((const __m128i *)(first + step * source_column), (const __m128i *)first);
             UNROLLED for (int out = 0; out < outputs; out++) {
                 both[out] = _mm256_or_si256(both[out], _mm256_shuffle_epi8(loaded, picks[out][in]));
             }

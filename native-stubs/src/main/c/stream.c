@@ -7,7 +7,8 @@
 enum { AHEAD = 2048 };
 
 /* Cells that are adjacent in the target. A line that two of them share is put together first, and streamed too. */
-INLINE void stream_adjacent(char *target, const char *source, int64_t cells, int64_t step, int64_t cell, int64_t ahead) {
+INLINE void stream_adjacent(char *target, const char *source, int64_t cells, int64_t step, int64_t cell,
+                            int64_t ahead) {
     char shared[2 * LINE];
     int64_t at = to_line(target);
     memcpy(target, source, (size_t)at);

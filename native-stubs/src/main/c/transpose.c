@@ -32,7 +32,9 @@ INLINE void block(const char *source, int64_t source_row, char *target, int64_t 
     }
     UNROLLED for (int round = 0; round < __builtin_ctz((unsigned)side); round++) {
         __m256i zipped[HALF];
-        UNROLLED for (int k = 0; k < side; k++) { zipped[k] = zip(lines[k / 2], lines[k / 2 + side / 2], k % 2, width); }
+        UNROLLED for (int k = 0; k < side; k++) {
+            zipped[k] = zip(lines[k / 2], lines[k / 2 + side / 2], k % 2, width);
+        }
         UNROLLED for (int k = 0; k < side; k++) { lines[k] = zipped[k]; }
     }
     UNROLLED for (int k = 0; k < side; k++) { store(target + k * target_column, lines[k]); }

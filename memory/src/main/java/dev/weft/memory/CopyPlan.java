@@ -191,6 +191,9 @@ public final class CopyPlan {
         Outline outline = new Outline();
         Outline inside = outline.add(title() + ", " + explainThreads());
         plan.explain(inside);
+        if (job.engine().stubs() == null) {
+            inside.add("in pure Java, without the native stubs: " + job.engine().stubsObstacle());
+        }
         return outline.toString();
     }
 

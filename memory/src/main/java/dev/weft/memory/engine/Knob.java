@@ -3,11 +3,13 @@ package dev.weft.memory.engine;
 import java.util.List;
 import java.util.Locale;
 
-/** A choice whose best value depends on the machine. The tuner tries each of its candidates. */
+/**
+ * A choice whose best value depends on the machine. Each lists its default for vectors of up to 256 bits, its default
+ * for 512 bits, and then the candidates that the tuner tries. A threshold of {@code 1 << 30} means never.
+ */
 public enum Knob {
     /** The vector width of the kernels that move whole rows. */
     RUN_BITS(256, 512, 128, 256, 512),
-
     /** The length from which a run goes to the JVM's own copy. */
     BULK_BYTES(384, 1024, 384, 1024, 4096, 1 << 20),
     /** The vector width of casts. */
@@ -40,7 +42,6 @@ public enum Knob {
     TILE_KIB(128, 128, 16, 32, 64, 128),
     /** The size of a tile that is staged for a transpose. */
     TRANSPOSE_TILE_KIB(256, 256, 64, 128, 256, 384),
-
     /** How far a tile runs along the source. */
     TILE_RUN_BYTES(1024, 1024, 256, 512, 1024),
     /** The vector width of the kernel that selects by a mask. */

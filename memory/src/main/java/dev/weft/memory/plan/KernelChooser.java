@@ -20,7 +20,6 @@ record KernelChooser(Engine engine, boolean eager) {
     private static final int SHORT_LOOP = 8;
 
     Task choose(Move tile) {
-
         Match match = new Matcher(engine, tile).find();
         if (match == null) {
             return scalar(tile, whyScalar(tile));

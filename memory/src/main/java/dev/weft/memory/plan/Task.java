@@ -100,19 +100,6 @@ sealed interface Task {
         }
     }
 
-    record Remark(String text, Task body) implements Task {
-        @Override
-        public void run(MemorySegment source, long from, MemorySegment target, long to) {
-            body.run(source, from, target, to);
-        }
-
-        @Override
-        public void explain(Outline out) {
-            body.explain(out);
-            out.add(text);
-        }
-    }
-
     /** Two passes over a tile, which waits in the cache between them. */
     record Staged(Task gather, Task scatter) implements Task {
         @Override

@@ -3,6 +3,7 @@ package dev.weft.memory.plan;
 import dev.weft.memory.engine.Engine;
 import dev.weft.memory.engine.Knob;
 import dev.weft.views.index.Box;
+import dev.weft.views.index.Loop;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -35,7 +36,12 @@ final class TilePlanner {
 
     /** The move as tilings, whose tiles are {@code scale} times the usual size unless they are staged. */
     List<Tiler.Tiling> tilings(double scale) {
-        double kibibytes = farTranspose ? engine.get(Knob.TRANSPOSE_TILE_KIB) : scale * engine.get(Knob.TILE_KIB);
+        // Each tile of an index list is planned by itself, so those stay large.
+        double share = scale;
+        for (Loop loop : whole.loops()) {
+            share = loop.isEven() ? share : 1;
+        }
+        double kibibytes = farTranspose ? engine.get(Knob.TRANSPOSE_TILE_KIB) : share * engine.get(Knob.TILE_KIB);
         int width = Math.max(whole.from().width(), whole.to().width());
         long size = Math.max(64, (long) (1024 * kibibytes / width));
         long sourceRun = Math.min(engine.get(Knob.TILE_RUN_BYTES) / whole.width(), (long) Math.sqrt((double) size));
@@ -52,15 +58,6 @@ final class TilePlanner {
 
     Task plan(Box box) {
         Move tile = whole.with(box);
-        Task task = plan(tile);
-        boolean missed =
-                stubs.streams(tile) && (farTranspose || (tile.hasRuns() && !tile.converts())) && engine.stubs() == null;
-        return missed
-                ? new Task.Remark("no streaming stores, which need the native stubs: " + engine.stubsObstacle(), task)
-                : task;
-    }
-
-    private Task plan(Move tile) {
         // Only a copy can stream, so the cast of a far transpose happens in the cache too.
         boolean streamed = farTranspose && stubs.streams(tile) && engine.stubs() != null;
         Staging staging = streamed ? Staging.of(tile, tile.to()) : null;
