@@ -1,28 +1,56 @@
 /*
- * Between float32 and float16 by the F16C instructions, which the Vector API lacks. Columns are adjacent on both sides,
- * and there are at least eight. The last vector of a row slides back over elements already done.
+ * Casts to and from the 16-bit floats, by the F16C and pack instructions. Columns are adjacent on both sides, and there
+ * are at least sixteen. The last vector of a row slides back over elements already done.
  */
 #include "weft.h"
 
 #if defined(__x86_64__)
 
-enum { LANES = 8 };
+enum { LANES = 16 };
 
-#define CAST(name, convert)                                                                                            \
-    EXPORT __attribute__((target("avx2,f16c"))) GRID_KERNEL(name) {                                                    \
-        (void)constants, (void)cell;                                                                                   \
+#define F16C __attribute__((target("avx2,f16c")))
+
+INLINE F16C void to_float16(const char *in, char *out) {
+    __m128i low = _mm256_cvtps_ph((__m256)load(in), _MM_FROUND_TO_NEAREST_INT);
+    store(out, _mm256_set_m128i(_mm256_cvtps_ph((__m256)load(in + 32), _MM_FROUND_TO_NEAREST_INT), low));
+}
+
+INLINE F16C void from_float16(const char *in, char *out) {
+    store(out, (__m256i)_mm256_cvtph_ps(_mm_loadu_si128((const __m128i *)in)));
+    store(out + 32, (__m256i)_mm256_cvtph_ps(_mm_loadu_si128((const __m128i *)(in + 16))));
+}
+
+/* Rounds to nearest even, and keeps a NaN one by its quiet bit. */
+INLINE __m256i bfloat16_in_ints(__m256i bits) {
+    __m256i odd = _mm256_and_si256(_mm256_srli_epi32(bits, 16), _mm256_set1_epi32(1));
+    __m256i rounded = _mm256_add_epi32(_mm256_add_epi32(bits, _mm256_set1_epi32(0x7fff)), odd);
+    __m256i is_nan = (__m256i)_mm256_cmp_ps((__m256)bits, (__m256)bits, _CMP_UNORD_Q);
+    __m256i quiet = _mm256_or_si256(bits, _mm256_set1_epi32(0x400000));
+    return _mm256_srli_epi32(_mm256_blendv_epi8(rounded, quiet, is_nan), 16);
+}
+
+INLINE void to_bfloat16(const char *in, char *out) {
+    __m256i packed = _mm256_packus_epi32(bfloat16_in_ints(load(in)), bfloat16_in_ints(load(in + 32)));
+    prefetch(in, 2048);
+    store(out, _mm256_permute4x64_epi64(packed, 0xd8));
+}
+
+#define CAST(convert, in_width, out_width)                                                                             \
+    EXPORT F16C GRID_KERNEL(weft_##convert) {                                                                          \
+        (void)constants, (void)source_column, (void)target_column, (void)cell;                                         \
         for (int64_t row = 0; row < rows; row++) {                                                                     \
-            for (int64_t next = 0; next < columns; next += LANES) {                                                    \
-                int64_t column = min(next, columns - LANES);                                                           \
-                const char *in = source + (from + row * source_row + column * source_column);                          \
-                char *out = target + (to + row * target_row + column * target_column);                                 \
-                convert;                                                                                               \
+            const char *in = source + (from + row * source_row);                                                       \
+            char *out = target + (to + row * target_row);                                                              \
+            for (int64_t column = 0; column < columns - LANES; column += LANES) {                                      \
+                convert(in + column * in_width, out + column * out_width);                                             \
             }                                                                                                          \
+            convert(in + (columns - LANES) * in_width, out + (columns - LANES) * out_width);                           \
         }                                                                                                              \
         return 0;                                                                                                      \
     }
 
-CAST(weft_to_float16, _mm_storeu_si128((__m128i *)out, _mm256_cvtps_ph((__m256)load(in), _MM_FROUND_TO_NEAREST_INT)))
-CAST(weft_from_float16, store(out, (__m256i)_mm256_cvtph_ps(_mm_loadu_si128((const __m128i *)in))))
+CAST(to_float16, 4, 2)
+CAST(from_float16, 2, 4)
+CAST(to_bfloat16, 4, 2)
 
 #endif

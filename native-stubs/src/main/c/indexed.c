@@ -115,10 +115,10 @@ INLINE int64_t long_rows(enum action action, char *table, int64_t table_at, char
     return k;
 }
 
-/* Returns whether the index was inside the axis. */
+/* Returns whether the index was inside the axis. A negative one is rare, and wraps around as an unsigned number. */
 INLINE int element(enum action action, char *table, char *dense, uint64_t index, int64_t extent, int64_t step,
                    int bytes) {
-    if (__builtin_expect(index >= (uint64_t)extent, 0)) {
+    if (__builtin_expect(index >= (uint64_t)extent, 0) && (index += (uint64_t)extent) >= (uint64_t)extent) {
         return 0;
     }
     char *at = table + (int64_t)index * step;
@@ -171,13 +171,13 @@ INLINE int64_t elements(enum action action, char *table, char *stream, const cha
         }
         prefetch(stream, k * bytes + AHEAD);
         UNROLLED for (int64_t j = k; j < k + GROUP; j++) {
-            if (!element(action, table, stream + j * bytes, index_of(indices, j, extent, width), extent, step, bytes)) {
+            if (!element(action, table, stream + j * bytes, index_of(indices, j, 0, width), extent, step, bytes)) {
                 return j;
             }
         }
     }
     while (k < count &&
-           element(action, table, stream + k * bytes, index_of(indices, k, extent, width), extent, step, bytes)) {
+           element(action, table, stream + k * bytes, index_of(indices, k, 0, width), extent, step, bytes)) {
         k++;
     }
     return k;

@@ -15,41 +15,55 @@ struct pattern {
     char picks[MOST][MOST][HALF];
 };
 
+/* Two steps, whose sources lie `apart` bytes from each other. */
+INLINE void two_steps(const char *const *lines, int64_t read, int64_t apart, char *target, __m256i picks[MOST][MOST],
+                      int inputs, int outputs) {
+    __m256i both[MOST] = {0};
+    UNROLLED for (int in = 0; in < inputs; in++) {
+        const char *first = lines[in] + read;
+        __m256i loaded =
+            apart == HALF ? load(first) : _mm256_loadu2_m128i((const __m128i *)(first + apart), (const __m128i *)first);
+        UNROLLED for (int out = 0; out < outputs; out++) {
+            both[out] = _mm256_or_si256(both[out], _mm256_shuffle_epi8(loaded, picks[out][in]));
+        }
+    }
+    /* The lower halves of all the outputs come first in memory, and then the upper ones. */
+    UNROLLED for (int half = 0; half < 2 * outputs; half += 2) {
+        __m256i a = both[half % outputs];
+        __m256i b = both[(half + 1) % outputs];
+        __m256i pair = half + 1 < outputs ? _mm256_permute2x128_si256(a, b, 0x20)
+                       : half < outputs   ? _mm256_blend_epi32(a, b, 0xf0)
+                                          : _mm256_permute2x128_si256(a, b, 0x31);
+        store(target + half * HALF, pair);
+    }
+}
+
 INLINE void shuffle(const char *source, int64_t source_column, char *target, int64_t target_column, int64_t columns,
                     const struct pattern *pattern, int64_t ahead, int inputs, int outputs) {
-    const int64_t step = pattern->columns;
-    int64_t offsets[MOST];
+    const char *lines[MOST];
     __m256i picks[MOST][MOST];
     UNROLLED for (int in = 0; in < inputs; in++) {
-        offsets[in] = pattern->offsets[in];
+        lines[in] = source + pattern->offsets[in];
         UNROLLED for (int out = 0; out < outputs; out++) {
             picks[out][in] = _mm256_broadcastsi128_si256(_mm_loadu_si128((const __m128i *)pattern->picks[out][in]));
         }
     }
-    for (int64_t next = 0; next < columns; next += 2 * step) {
-        int64_t column = min(next, columns - 2 * step);
-        __m256i both[MOST] = {0};
-        UNROLLED for (int in = 0; in < inputs; in++) {
-            const char *first = source + (column * source_column + offsets[in]);
-            if (ahead != 0) {
-                prefetch(first, ahead);
-            }
-            __m256i loaded =
-                _mm256_loadu2_m128i((const __m128i *)(first + step * source_column), (const __m128i *)first);
-            UNROLLED for (int out = 0; out < outputs; out++) {
-                both[out] = _mm256_or_si256(both[out], _mm256_shuffle_epi8(loaded, picks[out][in]));
-            }
-        }
-        /* The lower halves of all the outputs come first in memory, and then the upper ones. */
-        UNROLLED for (int half = 0; half < 2 * outputs; half += 2) {
-            __m256i a = both[half % outputs];
-            __m256i b = both[(half + 1) % outputs];
-            __m256i pair = half + 1 < outputs ? _mm256_permute2x128_si256(a, b, 0x20)
-                           : half < outputs   ? _mm256_blend_epi32(a, b, 0xf0)
-                                              : _mm256_permute2x128_si256(a, b, 0x31);
-            store(target + (column * target_column + half * HALF), pair);
-        }
+    const int64_t apart = pattern->columns * source_column, last = columns - 2 * pattern->columns;
+    char *const end = target + last * target_column;
+    int64_t read = 0;
+    /* Planes take whole loads. */
+    for (; apart == HALF && target < end; read += 2 * HALF, target += 2 * HALF * outputs) {
+        two_steps(lines, read, HALF, target, picks, inputs, outputs);
     }
+    for (; apart != HALF && target < end; read += 2 * apart, target += 2 * HALF * outputs) {
+        if (ahead != 0) {
+            prefetch(lines[0], read + ahead);
+            prefetch(lines[0], read + ahead + apart);
+        }
+        two_steps(lines, read, apart, target, picks, inputs, outputs);
+    }
+    /* The last two slide back over columns already moved. */
+    two_steps(lines, last * source_column, apart, end, picks, inputs, outputs);
 }
 
 #define WITH(inputs, outputs)                                                                                          \

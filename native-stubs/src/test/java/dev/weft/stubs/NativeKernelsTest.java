@@ -108,6 +108,17 @@ class NativeKernelsTest {
         expect("native cast", noise(DType.FLOAT32, halves.shape().size()), halves);
     }
 
+    @Test
+    void roundsToEveryBfloat16() {
+        install(false);
+        Tensor floats = noise(DType.FLOAT32, 3, (1 << 16) + 5);
+        for (long k = 0; k < 3 << 16; k++) {
+            floats.setBits((k << 16) + 0x7fff + (k >> 16), k >> 16, k & 0xffff);
+        }
+        expect("native cast", floats, noise(DType.BFLOAT16, floats.shape().toArray()));
+        expect("native cast", floats.slice(":, 1:600"), noise(DType.BFLOAT16, 3, 599));
+    }
+
     /** The Java kernels that these must equal are tested against the plain evaluation and NumPy. */
     @ParameterizedTest
     @ValueSource(booleans = {false, true})

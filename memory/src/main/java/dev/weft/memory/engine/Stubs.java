@@ -41,7 +41,7 @@ public interface Stubs {
     @Nullable
     Kernel shuffler(ShuffleRecipe recipe, Grid grid);
 
-    /** The kernel for a cast, in native byte order, that the CPU has an instruction for and the Vector API has not. */
+    /** The kernel for a cast, in native byte order, that needs instructions which the Vector API lacks. */
     @Nullable
     Kernel caster(DType from, DType to, Grid grid);
 

@@ -8,7 +8,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeSet;
-import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 
 /**
@@ -41,9 +40,10 @@ public record ShuffleRecipe(int bits, int width, List<List<Place>> cell, int sou
         Species species = Species.forShuffling(width, bits);
         List<List<Pick>> lines =
                 IntStream.range(0, cell.size()).mapToObj(this::picks).toList();
+        Picker picker = new Picker(step, species, lines);
         for (int lane = 0; lane < lines.getFirst().size(); lane += species.count()) {
             for (int line = 0; line < lines.size(); line++) {
-                Value gathered = gather(step, species, lines.get(line).subList(lane, lane + species.count()));
+                Value gathered = picker.gather(lines.get(line).subList(lane, lane + species.count()));
                 sink.accept(gathered, line, (long) lane * species.lane().bytes);
             }
         }
@@ -73,42 +73,6 @@ public record ShuffleRecipe(int bits, int width, List<List<Place>> cell, int sou
         int element = offset / width;
         Place place = elements.get(element % elements.size());
         return new Place(place.line(), place.offset() + element / elements.size() * sourceStep + offset % width);
-    }
-
-    /** Vectors whose wanted lanes do not collide are blended first, and then share one permute. */
-    private static Value gather(Program step, Species species, List<Pick> picks) {
-        List<Place> waiting =
-                new ArrayList<>(picks.stream().map(Pick::vector).distinct().toList());
-        Value result = null;
-        while (!waiting.isEmpty()) {
-            List<Place> group = new ArrayList<>();
-            Value merged = null;
-            long used = 0;
-            for (Place vector : waiting) {
-                long lanes = lanesOf(vector, picks);
-                if ((used & lanes) == 0) {
-                    Value loaded = step.load(species, vector.line(), vector.offset());
-                    merged = merged == null ? loaded : step.blend(merged, loaded, lane -> (lanes >>> lane & 1) != 0);
-                    used |= lanes;
-                    group.add(vector);
-                }
-            }
-            waiting.removeAll(group);
-            IntPredicate inGroup = lane -> group.contains(picks.get(lane).vector());
-            Value placed = step.permute(
-                    Objects.requireNonNull(merged),
-                    lane -> inGroup.test(lane) ? picks.get(lane).lane() : lane);
-            result = result == null ? placed : step.blend(result, placed, inGroup);
-        }
-        return Objects.requireNonNull(result);
-    }
-
-    private static long lanesOf(Place vector, List<Pick> picks) {
-        long lanes = 0;
-        for (Pick pick : picks) {
-            lanes |= pick.vector().equals(vector) ? 1L << pick.lane() : 0;
-        }
-        return lanes;
     }
 
     /** The fewest vectors that cover what a step reads. None reaches past the step's last element on its line. */

@@ -60,7 +60,9 @@ record NativeChooser(Engine engine, long footprint, boolean cached, boolean mayS
     }
 
     private @Nullable Task cast(Move tile) {
-        boolean halves = tile.from().dtype() == DType.FLOAT16 || tile.to().dtype() == DType.FLOAT16;
+        boolean halves = tile.from().dtype() == DType.FLOAT16
+                || tile.to().dtype() == DType.FLOAT16
+                || tile.to().dtype() == DType.BFLOAT16;
         if (!halves
                 || tile.from().swapped()
                 || tile.to().swapped()

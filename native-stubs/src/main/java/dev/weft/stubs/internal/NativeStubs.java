@@ -23,7 +23,7 @@ public final class NativeStubs implements Stubs {
     /** The bytes that a block of a transpose writes to each target line. */
     private static final int BLOCK_HEIGHT = 32;
 
-    private static final int FLOAT_LANES = 8;
+    private static final int CAST_LANES = 16;
 
     private @Nullable SymbolLookup library;
     private @Nullable String obstacle = Platform.obstacle();
@@ -77,15 +77,15 @@ public final class NativeStubs implements Stubs {
 
     @Override
     public @Nullable Kernel caster(DType from, DType to, Grid grid) {
-        boolean narrows = from == DType.FLOAT32 && to == DType.FLOAT16;
+        boolean narrows = from == DType.FLOAT32 && (to == DType.FLOAT16 || to == DType.BFLOAT16);
         boolean widens = from == DType.FLOAT16 && to == DType.FLOAT32;
         Loop columns = grid.columns();
         boolean adjacent =
                 columns.source().step() == from.byteSize() && columns.target().step() == to.byteSize();
-        if (!(narrows || widens) || !adjacent || columns.extent() < FLOAT_LANES) {
+        if (!(narrows || widens) || !adjacent || columns.extent() < CAST_LANES) {
             return null;
         }
-        MemorySegment function = function(narrows ? "weft_to_float16" : "weft_from_float16");
+        MemorySegment function = function(narrows ? "weft_to_" + to : "weft_from_" + from);
         return GridKernel.ofCells(
                 "native cast of " + from + " to " + to, function, grid, from.byteSize(), to.byteSize());
     }
