@@ -13,7 +13,7 @@ public final class Engines {
 
     private Engines() {}
 
-    /** With every knob of a width at that width, no bulk copy, and vector kernels for the smallest job. */
+    /** With every knob of a width at that width, no bulk copy, no stubs, and vector kernels for the smallest job. */
     public static Engine at(int bits) {
         Map<Knob, Integer> settings = new EnumMap<>(Knob.class);
         for (Knob knob : Knob.values()) {
@@ -21,7 +21,7 @@ public final class Engines {
                 settings.put(knob, knob.candidates().getLast());
             }
         }
-        return new Engine(bits, settings).eager();
+        return new Engine(bits, settings).withoutStubs().eager();
     }
 
     /** Any width, and any setting that a profile could hold. */

@@ -126,7 +126,7 @@ class KernelsTest {
         for (int form : Knob.TRANSPOSE_FORM.candidates()) {
             Map<Knob, Integer> settings = new EnumMap<>(Engines.at(bits).settings());
             settings.put(Knob.TRANSPOSE_FORM, form);
-            forEachWidth(new Engine(bits, settings).eager(), (samples, dtype) -> {
+            forEachWidth(new Engine(bits, settings).withoutStubs().eager(), (samples, dtype) -> {
                 for (long[] shape : new long[][] {{8, 8}, {16, 16}, {9, 40}, {33, 17}, {70, 67}, {512, 20}}) {
                     Tensor source = samples.dense(dtype, shape);
                     expect("vector transpose", samples, source, Tensor::transpose);
@@ -190,7 +190,7 @@ class KernelsTest {
     }
 
     private static void forEachWidth(Engine engine, BiConsumer<Samples, DType> test) {
-        Engines.with(engine.withoutStubs(), () -> {
+        Engines.with(engine, () -> {
             try (Arena arena = Arena.ofConfined()) {
                 WIDTHS.forEach(dtype -> test.accept(new Samples(engine.vectorBits(), arena), dtype));
             }

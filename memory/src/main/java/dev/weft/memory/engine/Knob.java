@@ -27,7 +27,7 @@ public enum Knob {
     /** The most source lines in one step of a transpose whose target lines share cache sets. */
     TRANSPOSE_ROWS(16, 16, 8, 16, 32),
     /** The job, in bytes read and written, from which a transpose goes to the native stubs. */
-    NATIVE_TRANSPOSE_KIB(32, 32, 1, 32, 2048, 1 << 30),
+    NATIVE_TRANSPOSE_KIB(1, 1, 1, 32, 2048, 1 << 30),
     /** The same for a copy of runs of a few cache lines, and for a cast between float32 and the 16-bit floats. */
     NATIVE_RUN_KIB(128, 128, 1, 128, 1 << 30),
     /** The same for a shuffle of 1- or 2-byte elements. */
@@ -37,7 +37,7 @@ public enum Knob {
     /** The job from which a transpose goes through a scratch tile. */
     STAGE_KIB(16384, 16384, 128, 2048, 16384, 1 << 30),
     /** The job from which the native stubs write past the caches. */
-    STREAM_KIB(24576, 24576, 128, 8192, 16384, 24576, 65536, 1 << 30),
+    STREAM_KIB(16384, 16384, 128, 8192, 16384, 24576, 65536, 1 << 30),
     /** The size of a tile. */
     TILE_KIB(128, 128, 16, 32, 64, 128),
     /** The size of a tile that is staged for a transpose. */
