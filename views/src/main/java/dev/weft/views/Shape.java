@@ -137,6 +137,9 @@ public final class Shape {
 
     @Override
     public boolean equals(@Nullable Object other) {
+        if (this == other) {
+            return true;
+        }
         if (!(other instanceof Shape shape) || shape.extents.length != extents.length) {
             return false;
         }

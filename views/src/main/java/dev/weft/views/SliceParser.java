@@ -12,15 +12,7 @@ final class SliceParser {
     /** Racy but safe: an entry is immutable. */
     private static final @Nullable Parsed[] RECENT = new Parsed[256];
 
-    private static final class Parsed {
-        final String text;
-        final Slice[] items;
-
-        Parsed(String text, Slice[] items) {
-            this.text = text;
-            this.items = items;
-        }
-    }
+    private record Parsed(String text, Sliced layout) {}
 
     private final String text;
     private int at;
@@ -32,18 +24,19 @@ final class SliceParser {
         moveTo(0);
     }
 
-    /** The result is shared, and must not be changed. */
-    static Slice[] parse(String text) {
-        int slot = text.hashCode() & (RECENT.length - 1);
+    static Sliced parse(Shape source, String text) {
+        int slot = (text.hashCode() + source.hashCode()) & (RECENT.length - 1);
         Parsed known = RECENT[slot];
-        if (known != null && known.text.equals(text)) {
-            return known.items;
+        if (known != null
+                && known.text.equals(text)
+                && known.layout.sourceShape().equals(source)) {
+            return known.layout;
         }
-        Slice[] items = new SliceParser(text).items();
+        Sliced layout = Sliced.of(source, new SliceParser(text).items());
         if (text.length() <= LONGEST_REMEMBERED) {
-            RECENT[slot] = new Parsed(text, items);
+            RECENT[slot] = new Parsed(text, layout);
         }
-        return items;
+        return layout;
     }
 
     private Slice[] items() {

@@ -169,8 +169,9 @@ final class Sliced implements Step {
             long extent = source.extent(axis);
             long first = item.step > 0 ? 0 : extent - 1;
             long end = item.step > 0 ? extent : -1;
-            long start = item.start == Slice.OPEN ? first : clamp(item.start, extent, first, end);
-            long stop = item.stop == Slice.OPEN ? end : clamp(item.stop, extent, first, end);
+            long lowest = item.step > 0 ? 0 : -1;
+            long start = item.start == Slice.OPEN ? first : clamp(item.start, extent, lowest);
+            long stop = item.stop == Slice.OPEN ? end : clamp(item.stop, extent, lowest);
             long distance = item.step > 0 ? stop - start : start - stop;
             long pace = Math.abs(item.step);
             long count = distance <= 0 ? 0 : pace == 1 ? distance : (distance - 1) / pace + 1;
@@ -190,8 +191,10 @@ final class Sliced implements Step {
             steps[rank++] = step;
         }
 
-        private static long clamp(long bound, long extent, long first, long end) {
-            return Math.clamp(bound < 0 ? bound + extent : bound, Math.min(first, end), Math.max(first, end));
+        /** A bound lies from 0 to the extent or, for a range that runs backward, one lower. */
+        private static long clamp(long bound, long extent, long lowest) {
+            long index = bound < 0 ? bound + extent : bound;
+            return index < lowest ? lowest : index > lowest + extent ? lowest + extent : index;
         }
     }
 }

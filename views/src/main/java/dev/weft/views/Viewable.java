@@ -28,7 +28,7 @@ public interface Viewable<V> {
     /** Applies NumPy's basic indexing, such as {@code "1:, ::-2, None, ..., 3"}. */
     default V slice(String text) {
         try {
-            return view(Sliced.of(shape(), SliceParser.parse(text)));
+            return view(SliceParser.parse(shape(), text));
         } catch (IllegalArgumentException | IndexOutOfBoundsException e) {
             throw Refusal.of(e, this, "slice", text);
         }

@@ -42,6 +42,9 @@ public final class Planner {
 
     /** A user's layout may hold anything, and its equality is not ours to rely on. */
     private static boolean isLight(IndexMap map) {
+        if (map.isStrided()) {
+            return true;
+        }
         long retained = 0;
         for (int k = 0; k < map.stages().size() && retained <= MOST_RETAINED; k++) {
             Stage stage = map.stages().get(k);

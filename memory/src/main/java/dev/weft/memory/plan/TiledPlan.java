@@ -2,6 +2,7 @@ package dev.weft.memory.plan;
 
 import java.lang.foreign.MemorySegment;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The plan of a copy that comes apart into strided boxes. */
 final class TiledPlan implements Plan {
@@ -12,6 +13,8 @@ final class TiledPlan implements Plan {
 
     private final Piece[] pieces;
     private final int turns;
+    /** Set for a small copy, on which the loops over turns, pieces and tiles would show. */
+    private final @Nullable Piece onlyTile;
 
     TiledPlan(List<Piece> pieces, long byteSize) {
         this.pieces = pieces.toArray(new Piece[0]);
@@ -19,6 +22,7 @@ final class TiledPlan implements Plan {
         for (Piece piece : pieces) {
             tiles += piece.tiles().size();
         }
+        this.onlyTile = tiles == 1 && pieces.getFirst().fill() == null ? pieces.getFirst() : null;
         // Each turn visits every piece, which must not cost more than the tiles do.
         long affordable = 16 * tiles / Math.max(pieces.size(), 1);
         this.turns = pieces.size() == 1 ? 1 : Math.clamp(Math.min(byteSize / TURN_BYTES, affordable), 1, 1 << 16);
@@ -26,7 +30,16 @@ final class TiledPlan implements Plan {
 
     @Override
     public void run(MemorySegment source, long from, MemorySegment target, long to) {
-        run(source, from, target, to, 0, 1);
+        if (onlyTile != null) {
+            onlyTile.task()
+                    .run(
+                            source,
+                            from + onlyTile.tiles().source(),
+                            target,
+                            to + onlyTile.tiles().target());
+        } else {
+            run(source, from, target, to, 0, 1);
+        }
     }
 
     @Override

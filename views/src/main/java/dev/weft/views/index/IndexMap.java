@@ -18,6 +18,7 @@ public final class IndexMap {
     private final long span;
     private final long sourceSize;
     private final Aliasing aliasing;
+    private final boolean strided;
     private int hash;
 
     private IndexMap(Shape shape, List<Stage> stages, long base, long span, long sourceSize, Aliasing aliasing) {
@@ -27,6 +28,7 @@ public final class IndexMap {
         this.span = span;
         this.sourceSize = sourceSize;
         this.aliasing = aliasing;
+        this.strided = stages.isEmpty() || (stages.size() == 1 && stages.getFirst() instanceof Strided);
     }
 
     public static IndexMap of(Layout layout) {
@@ -93,8 +95,8 @@ public final class IndexMap {
     }
 
     /** Whether an offset and nested strides say all. */
-    boolean isStrided() {
-        return stages.isEmpty() || (stages.size() == 1 && stages.getFirst() instanceof Strided);
+    public boolean isStrided() {
+        return strided;
     }
 
     /** Whether the maps are equal, and lie at the same place in the same source too. */
@@ -136,23 +138,22 @@ public final class IndexMap {
         if (shape.size() == 0) {
             return strides;
         }
-        Strided strided = stages.isEmpty() ? Strided.of(0, new long[] {shape.size()}, new long[] {1}) : null;
-        if (stages.size() == 1 && stages.getFirst() instanceof Strided only) {
-            strided = only;
-        }
-        if (strided == null) {
+        if (!strided) {
             return null;
         }
-        int digit = strided.digits() - 1;
+        Strided nested = stages.isEmpty()
+                ? Strided.of(0, new long[] {shape.size()}, new long[] {1})
+                : (Strided) stages.getFirst();
+        int digit = nested.digits() - 1;
         long used = 1;
         for (int axis = strides.length - 1; axis >= 0; axis--) {
             if (shape.extent(axis) > 1) {
-                strides[axis] = strided.stride(digit) * used;
+                strides[axis] = nested.stride(digit) * used;
                 used *= shape.extent(axis);
-                if (used == strided.extent(digit)) {
+                if (used == nested.extent(digit)) {
                     digit--;
                     used = 1;
-                } else if (strided.extent(digit) % used != 0) {
+                } else if (nested.extent(digit) % used != 0) {
                     return null;
                 }
             }
