@@ -86,6 +86,25 @@ public final class Slice {
         return new Slice(kind, start, stop, given(step));
     }
 
+    /** Where this range starts on an axis. */
+    long start(long extent) {
+        return start != OPEN ? clamp(start, extent) : step > 0 ? 0 : extent - 1;
+    }
+
+    /** How many indices this range takes from its {@linkplain #start(long) first} on. */
+    long count(long first, long extent) {
+        long end = stop != OPEN ? clamp(stop, extent) : step > 0 ? extent : -1;
+        long distance = step > 0 ? end - first : first - end;
+        return distance <= 0 ? 0 : step == 1 || step == -1 ? distance : (distance - 1) / Math.abs(step) + 1;
+    }
+
+    /** A bound lies from 0 to the extent or, for a range that runs backward, one lower. */
+    private long clamp(long bound, long extent) {
+        long lowest = step > 0 ? 0 : -1;
+        long index = bound < 0 ? bound + extent : bound;
+        return index < lowest ? lowest : index > lowest + extent ? lowest + extent : index;
+    }
+
     /** Keeps a number clear of {@link #OPEN}. No extent can tell the two lowest longs apart. */
     private static long given(long number) {
         return Math.max(number, OPEN + 1);

@@ -44,17 +44,35 @@ final class Sliced implements Step {
         if (whole < 0) {
             throw new IllegalArgumentException(ranges + indices + " indices are too many for rank " + source.rank());
         }
-        Resolver resolver = new Resolver(source, items.length - indices - ellipses + whole);
-        for (Slice item : items) {
-            switch (item.kind) {
-                case RANGE -> resolver.range(item);
-                case INDEX -> resolver.index(item.start);
-                case NEW_AXIS -> resolver.add(NEW_AXIS, 1, 0);
-                case ELLIPSIS -> resolver.whole(whole);
+        int rank = items.length - indices - ellipses + whole;
+        long[] starts = new long[source.rank()];
+        long[] extents = new long[rank];
+        int[] axes = new int[rank];
+        long[] steps = new long[rank];
+        // Axis k of the result and this axis of the source move on together. A last ellipsis is implied.
+        for (int next = 0, axis = 0, k = 0; k < rank || axis < starts.length; next++) {
+            Slice item = next < items.length ? items[next] : Slice.ellipsis();
+            if (item.kind == Slice.Kind.RANGE) {
+                long start = item.start(source.extent(axis));
+                extents[k] = item.count(start, source.extent(axis));
+                starts[axis] = extents[k] == 0 ? 0 : start;
+                steps[k] = extents[k] > 1 ? item.step : 1;
+                axes[k++] = axis++;
+            } else if (item.kind == Slice.Kind.INDEX) {
+                starts[axis] = source.index(axis, item.start);
+                axis++;
+            } else if (item.kind == Slice.Kind.NEW_AXIS) {
+                extents[k] = 1;
+                axes[k++] = NEW_AXIS;
+            } else {
+                for (int end = axis + whole; axis < end; axis++) {
+                    extents[k] = source.extent(axis);
+                    steps[k] = 1;
+                    axes[k++] = axis;
+                }
             }
         }
-        resolver.whole(ellipses == 0 ? whole : 0);
-        return new Sliced(source, new Shape(resolver.extents), resolver.starts, resolver.axes, resolver.steps);
+        return new Sliced(source, new Shape(extents), starts, axes, steps);
     }
 
     static Sliced along(Shape source, int axis, Slice item) {
@@ -140,61 +158,5 @@ final class Sliced implements Step {
             }
         }
         return items.toString();
-    }
-
-    /** Walks the axes of the source and of the result together, an item at a time. */
-    private static final class Resolver {
-        private final Shape source;
-        final long[] starts;
-        final long[] extents;
-        final int[] axes;
-        final long[] steps;
-        private int axis;
-        private int rank;
-
-        Resolver(Shape source, int resultRank) {
-            this.source = source;
-            starts = new long[source.rank()];
-            extents = new long[resultRank];
-            axes = new int[resultRank];
-            steps = new long[resultRank];
-        }
-
-        void index(long index) {
-            starts[axis] = source.index(axis, index);
-            axis++;
-        }
-
-        void range(Slice item) {
-            long extent = source.extent(axis);
-            long first = item.step > 0 ? 0 : extent - 1;
-            long end = item.step > 0 ? extent : -1;
-            long lowest = item.step > 0 ? 0 : -1;
-            long start = item.start == Slice.OPEN ? first : clamp(item.start, extent, lowest);
-            long stop = item.stop == Slice.OPEN ? end : clamp(item.stop, extent, lowest);
-            long distance = item.step > 0 ? stop - start : start - stop;
-            long pace = Math.abs(item.step);
-            long count = distance <= 0 ? 0 : pace == 1 ? distance : (distance - 1) / pace + 1;
-            starts[axis] = count == 0 ? 0 : start;
-            add(axis++, count, count > 1 ? item.step : 1);
-        }
-
-        void whole(int count) {
-            for (int end = axis + count; axis < end; axis++) {
-                add(axis, source.extent(axis), 1);
-            }
-        }
-
-        void add(int along, long extent, long step) {
-            axes[rank] = along;
-            extents[rank] = extent;
-            steps[rank++] = step;
-        }
-
-        /** A bound lies from 0 to the extent or, for a range that runs backward, one lower. */
-        private static long clamp(long bound, long extent, long lowest) {
-            long index = bound < 0 ? bound + extent : bound;
-            return index < lowest ? lowest : index > lowest + extent ? lowest + extent : index;
-        }
     }
 }
