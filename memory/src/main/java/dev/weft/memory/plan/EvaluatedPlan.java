@@ -7,6 +7,7 @@ import dev.weft.views.index.Aliasing;
 import dev.weft.views.index.Evaluator;
 import dev.weft.views.index.Runs;
 import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
 
 /** The plan that is right for any copy: it follows both views a block at a time, and moves the runs that they share. */
 final class EvaluatedPlan implements Plan {
@@ -76,6 +77,9 @@ final class EvaluatedPlan implements Plan {
         private final int in = job.from().width();
         private final int out = job.to().width();
         private final boolean copies = job.from().equals(job.to());
+        private final Fills fills = new Fills(job.from(), job.to());
+        /** The fill that {@code element} holds. */
+        private @Nullable Number held;
 
         Mover(MemorySegment source, long from, MemorySegment target, long to, MemorySegment element) {
             this.source = source;
@@ -108,7 +112,10 @@ final class EvaluatedPlan implements Plan {
         private void move(Runs reads, int run, int skipped, long written, long targetStep, int count) {
             Number fill = reads.fill(run);
             if (fill != null) {
-                new Fills(job.from(), job.to()).write(fill, element);
+                if (!fill.equals(held)) {
+                    fills.write(fill, element);
+                    held = fill;
+                }
                 filler.line(element, 0, 0, target, written, targetStep, count);
                 return;
             }
