@@ -13,6 +13,8 @@ module dev.weft.memory {
     exports dev.weft.memory.engine to
             dev.weft.bench,
             dev.weft.stubs;
+    exports dev.weft.memory.file to
+            dev.weft.bench;
     exports dev.weft.memory.indexed to
             dev.weft.stubs;
     exports dev.weft.memory.kernel to

@@ -1,9 +1,9 @@
 package dev.weft.bench.report;
 
+import dev.weft.memory.file.AtomicFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 
 /** A result file. It is refused before the benchmarks run and not after, and it appears whole or not at all. */
 public record Output(Path file) {
@@ -26,13 +26,6 @@ public record Output(Path file) {
             Files.writeString(file, text); // A pipe or a device cannot be replaced.
             return;
         }
-        Path target = Files.exists(file) ? file.toRealPath() : file;
-        Path draft = target.resolveSibling(".weft-" + ProcessHandle.current().pid() + ".tmp");
-        try {
-            Files.writeString(draft, text);
-            Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
-        } finally {
-            Files.deleteIfExists(draft);
-        }
+        AtomicFile.writeString(file, text);
     }
 }

@@ -3,6 +3,7 @@ package dev.weft.memory.engine;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.weft.memory.file.AtomicFile;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
@@ -11,7 +12,6 @@ import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
@@ -77,15 +77,8 @@ public final class Profile {
         StringBuilder text = new StringBuilder("# Written by `weft tune`. A knob that is absent has its default.\n");
         text.append("version = %s\ncpu = %s\njdk = %s\n".formatted(VERSION, cpu(), jdk()));
         new TreeMap<>(settings).forEach((knob, value) -> text.append(knob + " = " + value + "\n"));
-        Path target = Files.exists(file) ? file.toRealPath() : file.toAbsolutePath();
-        Path folder = Files.createDirectories(Objects.requireNonNull(target.getParent()));
-        Path draft = folder.resolve(".profile-" + ProcessHandle.current().pid() + ".tmp");
-        try {
-            Files.writeString(draft, text);
-            Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
-        } finally {
-            Files.deleteIfExists(draft);
-        }
+        Files.createDirectories(Objects.requireNonNull(file.toAbsolutePath().getParent()));
+        AtomicFile.writeString(file, text.toString());
     }
 
     /** The CPU's name, with its model numbers: a hypervisor may give many generations one name. */

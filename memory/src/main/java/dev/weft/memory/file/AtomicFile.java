@@ -1,7 +1,9 @@
 package dev.weft.memory.file;
 
 import java.io.IOException;
+import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.AccessMode;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
@@ -47,6 +49,11 @@ public final class AtomicFile {
         } catch (IOException e) {
             throw FileErrors.of("write", path, e);
         }
+    }
+
+    /** The same for a text, in UTF-8. */
+    public static void writeString(Path path, String text) throws IOException {
+        write(path, channel -> Channels.newOutputStream(channel).write(text.getBytes(StandardCharsets.UTF_8)));
     }
 
     /** The file behind any symbolic links. It need not exist yet. */
