@@ -6,6 +6,7 @@ import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
 import dev.weft.memory.DType;
 import dev.weft.memory.Tensor;
 import dev.weft.stubs.internal.Gemm;
+import java.lang.foreign.Arena;
 import java.lang.foreign.SymbolLookup;
 import org.jspecify.annotations.Nullable;
 
@@ -23,8 +24,26 @@ public final class Blas {
     }
 
     /**
-     * Links to a library such as {@code SymbolLookup.libraryLookup("libopenblas.so.0", Arena.global())}. Its integers
-     * must have 32 bits, as they do in all but ILP64 builds. Linking is slow, so keep the result.
+     * Loads a library for the life of the JVM, and {@linkplain #of links} to it. Debian's OpenBLAS is {@code
+     * Blas.load("libopenblas.so.0")}.
+     *
+     * @param library a path, or a whole file name for the system's loader to find
+     * @throws IllegalArgumentException if it does not load, or lacks {@code cblas_sgemm} or {@code cblas_dgemm}
+     */
+    public static Blas load(String library) {
+        try {
+            return of(SymbolLookup.libraryLookup(library, Arena.global()));
+        } catch (IllegalArgumentException e) {
+            throw new IllegalArgumentException(
+                    "load BLAS \"" + library + "\": " + e.getMessage()
+                            + "; give the path or the file name of a CBLAS library, such as libopenblas.so.0 of"
+                            + " Debian's package libopenblas0",
+                    e);
+        }
+    }
+
+    /**
+     * Links to a library that you have loaded. Its integers may have 32 or 64 bits. Linking is slow, so keep the result.
      *
      * @throws IllegalArgumentException if it lacks {@code cblas_sgemm} or {@code cblas_dgemm}
      */
@@ -45,6 +64,8 @@ public final class Blas {
      * @throws IllegalArgumentException unless the shapes are [m, k], [k, n] and [m, n] with extents that fit an int,
      *     and all are float32 or all float64; or if c is read-only, or a broadcast, windows or a pad repeats its
      *     elements
+     * @throws IllegalStateException if the arena of a matrix or of the library is closed
+     * @throws WrongThreadException if such an arena is confined to another thread
      */
     public void gemm(double alpha, Tensor a, Tensor b, double beta, Tensor c) {
         String obstacle = obstacle(a, b, c);
@@ -55,9 +76,9 @@ public final class Blas {
         if (c.shape().size() == 0) {
             return;
         }
-        int m = (int) c.shape().extent(0);
-        int n = (int) c.shape().extent(1);
-        int k = (int) a.shape().extent(1);
+        long m = c.shape().extent(0);
+        long n = c.shape().extent(1);
+        long k = a.shape().extent(1);
         try (BlasOperand left = BlasOperand.input(a);
                 BlasOperand right = BlasOperand.input(b);
                 BlasOperand result =

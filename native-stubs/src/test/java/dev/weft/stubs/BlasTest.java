@@ -13,7 +13,6 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SymbolLookup;
 import java.nio.ByteOrder;
-import java.util.Optional;
 import java.util.SplittableRandom;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -44,15 +43,16 @@ class BlasTest {
     @BeforeAll
     static void load() {
         String named = System.getProperty("weft.blas");
+        String file = named == null ? "libopenblas.so.0" : named;
         try {
-            library = SymbolLookup.libraryLookup(named == null ? "libopenblas.so.0" : named, Arena.global());
+            blas = Blas.load(file);
         } catch (IllegalArgumentException e) {
             throw Missing.prerequisite(
                     BlasTest.class,
                     "It needs OpenBLAS (Debian's libopenblas0), or -Dweft.blas=LIBRARY. " + e.getMessage(),
                     named != null);
         }
-        blas = Blas.of(library);
+        library = SymbolLookup.libraryLookup(file, Arena.global());
     }
 
     @ParameterizedTest
@@ -149,7 +149,6 @@ class BlasTest {
         refuses("matrix c is read-only", square, square, readOnly);
         refuses("matrix c repeats", square, square, square.slice("0").broadcast(2, 2));
         check(1, readOnly, readOnly, 0, matrix(Kind.DENSE, DType.FLOAT32, 2, 2));
-        assertThrows(IllegalArgumentException.class, () -> Blas.of(_ -> Optional.empty()));
     }
 
     @ParameterizedTest

@@ -3,13 +3,18 @@ package dev.weft.stubs;
 import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import java.io.IOException;
+import java.io.InputStream;
 import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SymbolLookup;
 import java.lang.invoke.MethodHandle;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
 
 /** Calls C functions of up to six integers or pointers. 64-bit systems pass them all alike, and ignore spare ones. */
 record C(SymbolLookup library) {
@@ -19,6 +24,31 @@ record C(SymbolLookup library) {
     private static final MethodHandle CALL = Linker.nativeLinker()
             .downcallHandle(FunctionDescriptor.of(JAVA_LONG, ADDRESS, ADDRESS, ADDRESS, ADDRESS, ADDRESS, ADDRESS))
             .asSpreader(MemorySegment[].class, MOST);
+
+    /** Builds a library from a C file among the resources, or says that these tests cannot run. */
+    static Path compile(Class<?> tests, String resource, Path folder) throws IOException, InterruptedException {
+        Path source = folder.resolve(resource);
+        Path library = folder.resolve(resource + ".so");
+        try (InputStream text = C.class.getResourceAsStream(resource)) {
+            Files.copy(text, source);
+        }
+        String compile = "${CC:-cc} -std=c11 -pthread -fPIC -shared -o \"$0\" \"$1\"";
+        Child compiler;
+        try {
+            compiler = Child.run(List.of("sh", "-c", compile, library.toString(), source.toString()));
+        } catch (IOException e) {
+            compiler = new Child(1, e.getMessage());
+        }
+        if (compiler.status() != 0) {
+            throw Missing.prerequisite(
+                    tests, "It needs a C compiler: " + compiler.output(), Boolean.getBoolean("weft.c.strict"));
+        }
+        return library;
+    }
+
+    static C load(Path library) {
+        return new C(SymbolLookup.libraryLookup(library, Arena.global()));
+    }
 
     /** An argument is a number, a segment, or a string that C sees only during the call. */
     long call(String function, Object... arguments) {

@@ -38,7 +38,7 @@ class DLPackExportTest {
 
     @BeforeAll
     static void build(@TempDir Path folder) throws Exception {
-        peer = DLPackPeer.build(DLPackExportTest.class, folder);
+        peer = C.load(C.compile(DLPackExportTest.class, "dlpack_peer.c", folder));
     }
 
     @Test

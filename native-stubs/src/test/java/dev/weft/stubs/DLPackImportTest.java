@@ -30,7 +30,7 @@ class DLPackImportTest {
 
     @BeforeAll
     static void build(@TempDir Path folder) throws Exception {
-        peer = DLPackPeer.build(DLPackImportTest.class, folder);
+        peer = C.load(C.compile(DLPackImportTest.class, "dlpack_peer.c", folder));
     }
 
     @ParameterizedTest

@@ -2,6 +2,7 @@ package dev.weft.stubs.internal;
 
 import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.weft.stubs.BlasOperand;
 import java.lang.foreign.FunctionDescriptor;
@@ -18,15 +19,20 @@ public final class Gemm {
     private static final int ALPHA = 6;
     private static final int BETA = 11;
 
+    /**
+     * Builds with 64-bit integers have the same symbols, and would read garbage above an int. Each of these has 8 bytes
+     * to itself in a register or on the stack, so a long serves both kinds.
+     */
+    private static final ValueLayout SIZE = JAVA_LONG;
+
     private final MethodHandle handle;
 
     /** Links the routine whose elements have this layout. */
     public Gemm(SymbolLookup library, String name, ValueLayout real) {
         MemorySegment function = library.find(name)
-                .orElseThrow(() -> new IllegalArgumentException("link BLAS: the library has no " + name));
+                .orElseThrow(() -> new IllegalArgumentException("the library has no " + name));
         FunctionDescriptor signature = FunctionDescriptor.ofVoid(
-                JAVA_INT, JAVA_INT, JAVA_INT, JAVA_INT, JAVA_INT, JAVA_INT, real, ADDRESS, JAVA_INT, ADDRESS, JAVA_INT,
-                real, ADDRESS, JAVA_INT);
+                JAVA_INT, JAVA_INT, JAVA_INT, SIZE, SIZE, SIZE, real, ADDRESS, SIZE, ADDRESS, SIZE, real, ADDRESS, SIZE);
         MethodType withDoubles = signature
                 .toMethodType()
                 .changeParameterType(ALPHA, double.class)
@@ -36,7 +42,7 @@ public final class Gemm {
     }
 
     /** For {@code a} of m by k, {@code b} of k by n and {@code c} of m by n elements. */
-    public void call(int m, int n, int k, double alpha, BlasOperand a, BlasOperand b, double beta, BlasOperand c) {
+    public void call(long m, long n, long k, double alpha, BlasOperand a, BlasOperand b, double beta, BlasOperand c) {
         int order = c.order();
         try {
             handle.invokeExact(
@@ -48,12 +54,12 @@ public final class Gemm {
                     k,
                     alpha,
                     a.pointer(),
-                    a.leadingDimension(),
+                    (long) a.leadingDimension(),
                     b.pointer(),
-                    b.leadingDimension(),
+                    (long) b.leadingDimension(),
                     beta,
                     c.pointer(),
-                    c.leadingDimension());
+                    (long) c.leadingDimension());
         } catch (Throwable e) {
             throw Downcalls.unchecked(e);
         }

@@ -1,0 +1,52 @@
+package dev.weft.stubs;
+
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.weft.memory.DType;
+import dev.weft.memory.Tensor;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.SymbolLookup;
+import java.nio.file.Path;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** How a library is found, and what it is handed. */
+class BlasLinkingTest {
+    @Test
+    void aLibraryThatIsMissingOrNoBlasIsNamed() {
+        String message = assertThrows(IllegalArgumentException.class, () -> Blas.load("openblas"))
+                .getMessage();
+        assertTrue(message.startsWith("load BLAS \"openblas\": ") && message.contains("libopenblas.so.0"), message);
+        assertEquals(
+                "the library has no cblas_sgemm",
+                assertThrows(IllegalArgumentException.class, () -> Blas.of(_ -> Optional.empty()))
+                        .getMessage());
+    }
+
+    @Test
+    void viewsReachALibraryOf64BitIntegersInPlace(@TempDir Path folder) throws Exception {
+        Tensor matrix = Tensor.allocate(Arena.ofAuto(), DType.FLOAT64, 20, 30);
+        Tensor a = matrix.slice(":5, 1:3").transpose();
+        Tensor b = matrix.slice("5:15:2, :7");
+        Tensor c = matrix.slice("15::3, 2:9");
+        long start = matrix.segment().address();
+        Blas blas;
+        try (Arena arena = Arena.ofConfined()) {
+            SymbolLookup library =
+                    SymbolLookup.libraryLookup(C.compile(BlasLinkingTest.class, "blas_recorder.c", folder), arena);
+            blas = Blas.of(library);
+            blas.gemm(3, a, b, 4, c);
+            MemorySegment recorded = library.findOrThrow("recorded").reinterpret(14 * Long.BYTES);
+            assertArrayEquals(
+                    new long[] {101, 112, 111, 2, 7, 5, 3, start + 8, 30, start + 1200, 60, 4, start + 3616, 90},
+                    recorded.toArray(JAVA_LONG));
+        }
+        assertThrows(IllegalStateException.class, () -> blas.gemm(a, b, c), "the library is unloaded");
+    }
+}
