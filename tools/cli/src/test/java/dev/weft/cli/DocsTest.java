@@ -3,8 +3,10 @@ package dev.weft.cli;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assumptions.abort;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
+import dev.weft.stubs.Blas;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -36,6 +38,7 @@ class DocsTest {
     private static final Pattern EXPORT = Pattern.compile("exports ([\\w.]+);");
     private static final List<String> JDK_PACKAGES =
             List.of("java.util", "java.util.concurrent", "java.nio", "java.nio.file", "java.lang.foreign");
+    private static final String OPENBLAS = "libopenblas.so.0";
 
     @TempDir
     Path scratch;
@@ -53,7 +56,7 @@ class DocsTest {
                 String name = ROOT.relativize(page) + ":" + line;
                 // The empty lines give the example the line numbers of its page.
                 String body = "\n".repeat(line) + block.group(1);
-                tests.add(dynamicTest(name, () -> run(name, body)));
+                tests.add(dynamicTest(name, () -> run(name, withBlas(name, body))));
             }
         }
         assertFalse(tests.isEmpty(), "no examples found");
@@ -64,6 +67,28 @@ class DocsTest {
     void aFalseAssertionFails() {
         AssertionError e = assertThrows(AssertionError.class, () -> run("false", "assert folder == null : 42;"));
         assertEquals("42", e.getCause().getMessage());
+    }
+
+    /**
+     * An example that names OpenBLAS gets the library of the property {@code weft.blas}. With neither at hand it is only
+     * compiled, and the user is told.
+     */
+    private String withBlas(String name, String body) throws IOException {
+        String named = System.getProperty("weft.blas");
+        if (named != null) {
+            return body.replace(OPENBLAS, named.replace('\\', '/'));
+        }
+        if (body.contains(OPENBLAS)) {
+            try {
+                Blas.load(OPENBLAS);
+            } catch (IllegalArgumentException e) {
+                compile(name, body, Files.createTempDirectory(scratch, "classes"));
+                String message = name + " did not run. It needs OpenBLAS, or -Dweft.blas=LIBRARY. " + e.getMessage();
+                System.err.println(message);
+                abort(message);
+            }
+        }
+        return body;
     }
 
     private void run(String name, String body) throws IOException, ReflectiveOperationException {
