@@ -4,7 +4,7 @@
 
   <groupId>dev.weft</groupId>
   <artifactId>weft</artifactId>
-  <version>0.1.0-SNAPSHOT</version>
+  <version>${revision}</version>
   <packaging>pom</packaging>
 
   <name>Weft</name>
@@ -26,6 +26,12 @@
   </modules>
 
   <properties>
+    <revision>0.1.0</revision>
+    <!-- The date of every file in a jar or an archive, so that two builds give the same bytes. -->
+    <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
+    <!-- The libraries turn this off. No other module is installed, packaged or documented. -->
+    <weft.internal>true</weft.internal>
+    <weft.package>${maven.multiModuleProjectDirectory}/target/package</weft.package>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>25</maven.compiler.release>
     <jmh.version>1.37</jmh.version>
@@ -70,8 +76,24 @@
   </dependencyManagement>
 
   <build>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <resource>
+        <directory>${maven.multiModuleProjectDirectory}</directory>
+        <targetPath>META-INF</targetPath>
+        <includes>
+          <include>LICENSE</include>
+        </includes>
+      </resource>
+    </resources>
     <pluginManagement>
       <plugins>
+        <plugin>
+          <artifactId>maven-clean-plugin</artifactId>
+          <version>3.4.1</version>
+        </plugin>
         <plugin>
           <artifactId>maven-resources-plugin</artifactId>
           <version>3.3.1</version>
@@ -105,6 +127,32 @@
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>
           <version>3.4.2</version>
+          <configuration>
+            <archive>
+              <addMavenDescriptor>false</addMavenDescriptor>
+              <manifest>
+                <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
+              </manifest>
+            </archive>
+          </configuration>
+        </plugin>
+        <plugin>
+          <artifactId>maven-dependency-plugin</artifactId>
+          <version>3.8.1</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-install-plugin</artifactId>
+          <version>3.1.4</version>
+          <configuration>
+            <skip>${weft.internal}</skip>
+          </configuration>
+        </plugin>
+        <plugin>
+          <artifactId>maven-deploy-plugin</artifactId>
+          <version>3.1.4</version>
+          <configuration>
+            <skip>${weft.internal}</skip>
+          </configuration>
         </plugin>
         <plugin>
           <groupId>com.diffplug.spotless</groupId>
@@ -123,6 +171,30 @@
         </plugin>
       </plugins>
     </pluginManagement>
+    <plugins>
+      <!-- A published POM stands alone: no parent, no variables, and nothing that only the build needs. -->
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>flatten-maven-plugin</artifactId>
+        <version>1.7.3</version>
+        <executions>
+          <execution>
+            <phase>verify</phase>
+            <goals>
+              <goal>flatten</goal>
+            </goals>
+            <configuration>
+              <skip>${weft.internal}</skip>
+              <outputDirectory>${project.build.directory}</outputDirectory>
+              <pomElements>
+                <name>interpolate</name>
+                <description>interpolate</description>
+              </pomElements>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
   </build>
 
   <profiles>
@@ -179,6 +251,50 @@
                   <compilerArgs combine.children="append">
                     <arg>-Xplugin:ErrorProne -Xep:NullAway:OFF</arg>
                   </compilerArgs>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <!-- Sources and Javadoc beside each library, and the archive of the command line. -->
+    <profile>
+      <id>release</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.3.1</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+                <configuration>
+                  <skipSource>${weft.internal}</skipSource>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.12.0</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
+                <configuration>
+                  <skip>${weft.internal}</skip>
+                  <doclint>all,-missing</doclint>
+                  <quiet>true</quiet>
+                  <notimestamp>true</notimestamp>
+                  <use>false</use>
+                  <bottom>Weft is under the Apache License 2.0.</bottom>
+                  <detectOfflineLinks>false</detectOfflineLinks>
+                  <additionalOptions>--no-fonts</additionalOptions>
+                  <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>
                 </configuration>
               </execution>
             </executions>

@@ -5,12 +5,16 @@
   <parent>
     <groupId>dev.weft</groupId>
     <artifactId>weft</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>${revision}</version>
   </parent>
 
   <artifactId>weft-memory</artifactId>
   <name>Weft memory</name>
   <description>Tensors over memory segments, their copy kernels and their files</description>
+
+  <properties>
+    <weft.internal>false</weft.internal>
+  </properties>
 
   <dependencies>
     <dependency>

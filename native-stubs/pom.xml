@@ -5,7 +5,7 @@
   <parent>
     <groupId>dev.weft</groupId>
     <artifactId>weft</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>${revision}</version>
   </parent>
 
   <artifactId>weft-native-stubs</artifactId>
@@ -13,6 +13,7 @@
   <description>DLPack, CBLAS, huge pages, and C kernels for what Java cannot say</description>
 
   <properties>
+    <weft.internal>false</weft.internal>
     <weft.c.strict>false</weft.c.strict>
   </properties>
 

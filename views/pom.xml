@@ -5,12 +5,16 @@
   <parent>
     <groupId>dev.weft</groupId>
     <artifactId>weft</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>${revision}</version>
   </parent>
 
   <artifactId>weft-views</artifactId>
   <name>Weft views</name>
   <description>Layouts, chains of them and their simplifier: coordinates only</description>
+
+  <properties>
+    <weft.internal>false</weft.internal>
+  </properties>
 
   <build>
     <plugins>

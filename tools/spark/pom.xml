@@ -5,7 +5,7 @@
   <parent>
     <groupId>dev.weft</groupId>
     <artifactId>weft</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>${revision}</version>
     <relativePath>../../pom.xml</relativePath>
   </parent>
 
