@@ -18,7 +18,7 @@ import org.junit.jupiter.api.Test;
 class AlgebraCopyTest {
     private final Tensor matrix = Tensor.wrap(IntStream.range(0, 96 * 128).toArray(), 96, 128);
     private final NestedLayout whole = NestedLayout.of(matrix.shape());
-    private final Tiler blocks = Tiler.blocks(8, 16);
+    private final Tiler blocks = Tiler.tiles(8, 16);
 
     @Test
     void dividesPlanAsReshapesAndPermutations() {
@@ -38,7 +38,7 @@ class AlgebraCopyTest {
     void aTilePlansAsASlice() {
         assertSamePlan(
                 matrix.slice("16:24, 48:64"),
-                whole.zippedDivide(blocks).tile(19).applyTo(matrix));
+                whole.zippedDivide(blocks).tileAt(19).applyTo(matrix));
     }
 
     @Test
@@ -51,7 +51,7 @@ class AlgebraCopyTest {
     @Test
     void raggedTilesPlanAsTheTilesStep() {
         NoClosedFormException e =
-                assertThrows(NoClosedFormException.class, () -> whole.tiledDivide(Tiler.blocks(10, 20)));
+                assertThrows(NoClosedFormException.class, () -> whole.tiledDivide(Tiler.tiles(10, 20)));
         assertSamePlan(
                 matrix.tiles(10, 20).permute(2, 3, 0, 1).reshape(200, 10, 7),
                 matrix.reshape(-1).view(e.chain()));

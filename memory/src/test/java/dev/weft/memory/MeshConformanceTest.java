@@ -52,7 +52,7 @@ class MeshConformanceTest {
         Shape grid = Shape.of(GSON.fromJson(json.get("mesh"), long[].class));
         String[] names =
                 IntStream.range(0, grid.rank()).mapToObj(k -> "axis" + k).toArray(String[]::new);
-        Sharding sharding = new Sharding(
+        Sharding sharding = Sharding.of(
                 DeviceMesh.of(grid, names),
                 json.getAsJsonArray("placements").asList().stream()
                         .map(axis -> axis.isJsonNull() ? Placement.replicate() : Placement.shard(axis.getAsInt()))

@@ -42,14 +42,14 @@ class RelayoutTest {
             for (int trial = 0; trial < 200; trial++) {
                 DType dtype = WIDTHS.get(random.nextInt(WIDTHS.size()));
                 Shape shape = shape(random, BYTES / dtype.byteSize());
-                List<BufferLayout> all = BufferLayout.all(shape, 2L << random.nextInt(4), 3 + random.nextInt(6));
+                List<BufferLayout> all = BufferLayout.usual(shape, 2L << random.nextInt(4), 3 + random.nextInt(6));
                 for (int pair = 0; pair < 8; pair++) {
                     BufferLayout from = sometimesBroadcast(all.get(random.nextInt(all.size())), random);
                     BufferLayout to = all.get(random.nextInt(all.size()));
                     if (!from.equals(to) && accepts(from, to, dtype)) {
                         int bits = 128 << random.nextInt(3);
                         String plan =
-                                plan(bits, Tensor.wrap(in, dtype, from.layout()), Tensor.wrap(out, dtype, to.layout()));
+                                plan(bits, Tensor.wrap(in, dtype, from.asLayout()), Tensor.wrap(out, dtype, to.asLayout()));
                         assertFalse(plan.contains("scalar"), () -> from + " to " + to + " at " + bits + ": " + plan);
                         FAMILIES.stream().filter(plan::contains).forEach(seen::add);
                     }
@@ -82,9 +82,9 @@ class RelayoutTest {
     @Test
     void everyLayoutWrapsABufferThatKeepsItsValues() {
         Tensor counting = Tensor.wrap(IntStream.range(0, 8 * 3 * 12).toArray(), 8, 3, 12);
-        for (BufferLayout layout : BufferLayout.all(counting.shape(), 4)) {
+        for (BufferLayout layout : BufferLayout.usual(counting.shape(), 4)) {
             Tensor buffer = Tensor.wrap(
-                    MemorySegment.ofArray(new int[(int) layout.storageSize()]), DType.INT32, layout.layout());
+                    MemorySegment.ofArray(new int[(int) layout.storageSize()]), DType.INT32, layout.asLayout());
             if (layout.kind() == BufferLayout.Kind.SPLAT) {
                 assertThrows(IllegalArgumentException.class, () -> counting.copyTo(buffer));
             } else {
@@ -111,7 +111,7 @@ class RelayoutTest {
             return layout;
         }
         extents[axis] = 1;
-        return new Outcome.Solved(Map.of(), 0)
+        return ConstraintSystem.of().solve().orElseThrow()
                 .get(layout.reduce(axis)
                         .reshape(extents)
                         .broadcast(layout.shape().toArray()));
@@ -119,7 +119,7 @@ class RelayoutTest {
 
     private static boolean accepts(Expression from, Expression to, DType dtype) {
         return !ConstraintSystem.of(Constraint.relayout(from, to, dtype.byteSize()))
-                .reduce()
+                .propagate()
                 .isContradictory();
     }
 

@@ -23,11 +23,11 @@ class ShardCopyTest {
 
     @Test
     void reshardingInTurnEndsInTheOriginalBits() {
-        Sharding current = Sharding.of(DeviceMesh.parse("tp=2"), "shard(0, ratios=4:1:1)");
+        Sharding current = Sharding.parse(DeviceMesh.parse("tp=2"), "shard(0, ratios=4:1:1)");
         List<Tensor> shards = List.of(dense(current.shard(WHOLE, 0)), dense(current.shard(WHOLE, 1)));
         for (Sharding next : List.of(
-                Sharding.of(DeviceMesh.parse("tp=3"), "shard(1)"),
-                Sharding.of(DeviceMesh.parse("dp=2, tp=2"), "shard(1, sizes=7:63), shard(0, ratios=4:1:1, unit=16)"))) {
+                Sharding.parse(DeviceMesh.parse("tp=3"), "shard(1)"),
+                Sharding.parse(DeviceMesh.parse("dp=2, tp=2"), "shard(1, sizes=7:63), shard(0, ratios=4:1:1, unit=16)"))) {
             ReshardPlan plan = ReshardPlan.of(SHAPE, current, next);
             List<Tensor> sources = shards;
             shards = IntStream.of(next.mesh().ranks())
@@ -45,7 +45,7 @@ class ShardCopyTest {
     @Test
     void aShardBySectionCopiesAsOneBoxForEachSection() {
         for (String placement : List.of("shard(0, ratios=4:1:1)", "shard(1, ratios=3:2:2)")) {
-            Tensor shard = Sharding.of(DeviceMesh.parse("tp=2"), placement).shard(WHOLE, 1);
+            Tensor shard = Sharding.parse(DeviceMesh.parse("tp=2"), placement).shard(WHOLE, 1);
             Tensor dense = dense(shard);
             for (CopyPlan plan : List.of(CopyPlan.of(shard, dense), CopyPlan.of(dense, shard))) {
                 assertEquals(

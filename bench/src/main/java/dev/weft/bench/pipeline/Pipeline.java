@@ -3,7 +3,7 @@ package dev.weft.bench.pipeline;
 import static dev.weft.bench.pipeline.Filters.CHANNELS;
 import static dev.weft.bench.pipeline.Filters.COLOURS;
 import static dev.weft.bench.pipeline.Planes.LANES;
-import static dev.weft.views.inference.BufferLayout.Kind.BLOCKED;
+import static dev.weft.views.inference.BufferLayout.Kind.TILED;
 import static dev.weft.views.inference.BufferLayout.Kind.PLAIN;
 import static dev.weft.views.inference.BufferLayout.Kind.SPLAT;
 import static dev.weft.views.inference.Constraint.divides;
@@ -118,7 +118,7 @@ public final class Pipeline implements Runnable {
     /** A vector of channels for each pixel, and the pixels of a row next to each other. Colours are read singly. */
     private static List<Constraint> blocked(Variable layout) {
         if (layout.shape().extent(0) == COLOURS) {
-            return List.of(notOfKind(layout, SPLAT), notOfKind(layout, BLOCKED));
+            return List.of(notOfKind(layout, SPLAT), notOfKind(layout, TILED));
         }
         return List.of(
                 transferable(layout, 0, LANES),
@@ -133,7 +133,7 @@ public final class Pipeline implements Runnable {
 
     private Tensor allocate(Variable variable) {
         BufferLayout layout = solution.get(variable);
-        return Tensor.allocate(arena, DType.FLOAT32, layout.storageSize()).view(layout.layout());
+        return Tensor.allocate(arena, DType.FLOAT32, layout.storageSize()).view(layout.asLayout());
     }
 
     private Tensor relaid(Tensor source, Variable from, Variable to) {

@@ -19,8 +19,8 @@ final class Planning {
         static Change of(String id, String sourceMesh, String source, String targetMesh, String target) {
             return new Change(
                     id,
-                    Sharding.of(DeviceMesh.parse(sourceMesh), source),
-                    Sharding.of(DeviceMesh.parse(targetMesh), target));
+                    Sharding.parse(DeviceMesh.parse(sourceMesh), source),
+                    Sharding.parse(DeviceMesh.parse(targetMesh), target));
         }
 
         /** Tensors differ in shape, and most split unevenly. */

@@ -10,7 +10,7 @@ import dev.weft.memory.Safetensors;
 import dev.weft.memory.Tensor;
 import dev.weft.memory.Threads;
 import dev.weft.memory.checkpoint.Reshard;
-import dev.weft.memory.checkpoint.Rules;
+import dev.weft.memory.checkpoint.ShardingRules;
 import dev.weft.memory.checkpoint.ShardSet;
 import dev.weft.views.mesh.DeviceMesh;
 import java.io.IOException;
@@ -141,7 +141,7 @@ final class Resharding {
         }
         ShardSet set = ShardSet.open(output);
         for (int rank : set.mesh().ranks()) {
-            requireEqual(set.file(rank), (name, whole) -> set.sharding(name).shard(whole, rank));
+            requireEqual(set.fileOf(rank), (name, whole) -> set.sharding(name).shard(whole, rank));
         }
     }
 
@@ -174,7 +174,7 @@ final class Resharding {
             Path output = Path.of(arguments[1]);
             Reshard job = arguments[2].equals("0")
                     ? Reshard.merge(input, output.resolve(WHOLE))
-                    : Reshard.split(input, output, DeviceMesh.parse("tp=" + arguments[2]), Rules.parse(Llama.RULES));
+                    : Reshard.split(input, output, DeviceMesh.parse("tp=" + arguments[2]), ShardingRules.parse(Llama.RULES));
             try (var pool = Executors.newCachedThreadPool()) {
                 job.run(Threads.upTo(Integer.parseInt(arguments[3]), pool), _ -> {});
             }

@@ -11,7 +11,7 @@ import dev.weft.memory.engine.Knob;
 import dev.weft.views.Shape;
 import dev.weft.views.inference.BufferLayout;
 import dev.weft.views.inference.ConstraintSystem;
-import dev.weft.views.inference.Reduction;
+import dev.weft.views.inference.Propagation;
 import dev.weft.views.inference.Variable;
 import java.math.BigInteger;
 import java.util.HashMap;
@@ -79,16 +79,16 @@ record Tilings(Knob knob, Map<Knob, Integer> settings, List<Probe> probes) {
         Variable staged = Variable.among("staged", tiles.stream().map(asStaged).toList());
         // Prefetchers stop at the end of a page. Where the rows are whole pages, no run need cross one.
         long page = PAGE / matrix.dtype().byteSize();
-        Reduction reduction = ConstraintSystem.of(
+        Propagation propagation = ConstraintSystem.of(
                         transferable(read, 1, lanes),
                         divides(read, 0, matrix.shape().extent(1) % page == 0 ? page : 0),
                         relayout(BufferLayout.rowMajor(source).transpose(), staged, width),
                         transferable(staged, 1, lanes),
                         relayout(staged, BufferLayout.rowMajor(target), width))
-                .reduce();
+                .propagate();
         return tiles.stream()
-                .filter(tile -> reduction.candidates(read).contains(asRead.apply(tile)))
-                .filter(tile -> reduction.candidates(staged).contains(asStaged.apply(tile)))
+                .filter(tile -> propagation.candidates(read).contains(asRead.apply(tile)))
+                .filter(tile -> propagation.candidates(staged).contains(asStaged.apply(tile)))
                 .toList();
     }
 

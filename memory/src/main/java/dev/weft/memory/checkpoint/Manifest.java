@@ -38,7 +38,7 @@ record Manifest(String id, DeviceMesh mesh, List<String> files, Map<String, Stri
             throw new IllegalArgumentException(
                     "a set of " + mesh.size() + " ranks is past the limit of " + MAX_RANKS + " files");
         }
-        if (!mesh.equals(DeviceMesh.of(mesh.shape(), mesh.names().toArray(String[]::new)))) {
+        if (!mesh.equals(DeviceMesh.of(mesh.shape(), mesh.axisNames().toArray(String[]::new)))) {
             throw new IllegalArgumentException("the ranks of a set count from 0 in row-major order, unlike " + mesh);
         }
         return mesh;

@@ -47,7 +47,7 @@ final class ManifestJson {
     /** A line for each file and for each tensor, so that the text suits {@code grep} and {@code diff}. */
     static byte[] encode(Manifest manifest) {
         JsonObject mesh = new JsonObject();
-        mesh.add("names", GSON.toJsonTree(manifest.mesh().names()));
+        mesh.add("names", GSON.toJsonTree(manifest.mesh().axisNames()));
         mesh.add("shape", GSON.toJsonTree(manifest.mesh().shape().toArray()));
         byte[] text = String.join(
                         ",\n  ",
@@ -143,7 +143,7 @@ final class ManifestJson {
         return new Weight(
                 Weight.entry(
                         name, tensor.get("dtype").text(), tensor.get("shape").shape()),
-                new Sharding(mesh, placements));
+                Sharding.of(mesh, placements));
     }
 
     /** A part of the tree that knows what messages call it. */

@@ -38,7 +38,7 @@ final class PlanText {
         List<Placement> placements = weight.sharding().placements();
         String shards = IntStream.range(0, placements.size())
                 .filter(axis -> placements.get(axis).axis().isPresent())
-                .mapToObj(axis -> mesh.names().get(axis) + "=" + placements.get(axis))
+                .mapToObj(axis -> mesh.axisNames().get(axis) + "=" + placements.get(axis))
                 .collect(Collectors.joining(", "));
         return mesh.equals(Weight.ONE_RANK) ? "whole" : shards.isEmpty() ? "replicate" : shards;
     }

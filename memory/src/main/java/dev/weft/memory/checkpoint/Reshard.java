@@ -62,7 +62,7 @@ public final class Reshard {
      * @throws IllegalArgumentException if a tensor has no rule, a rule places no tensor or does not fit the mesh or a
      *     tensor, or the mesh has more than 65,536 ranks or other ranks than 0, 1, 2, …
      */
-    public static Reshard split(Path input, Path folder, DeviceMesh mesh, Rules rules) throws IOException {
+    public static Reshard split(Path input, Path folder, DeviceMesh mesh, ShardingRules rules) throws IOException {
         Manifest.requireSupported(mesh);
         Input opened = Input.open(input);
         return of(new Request(input, opened, folder, true), mesh, rules.place(opened.tensors(), mesh));
@@ -115,7 +115,12 @@ public final class Reshard {
 
     /** {@linkplain #run(Threads, DoubleConsumer) Runs} on the calling thread. */
     public void run() throws IOException {
-        run(Threads.one(), _ -> {});
+        run(Threads.one());
+    }
+
+    /** {@linkplain #run(Threads, DoubleConsumer) Runs} with no report of progress. */
+    public void run(Threads threads) throws IOException {
+        run(threads, _ -> {});
     }
 
     /**

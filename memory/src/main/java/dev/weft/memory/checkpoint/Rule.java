@@ -16,7 +16,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * One line of {@link Rules}.
+ * One line of {@link ShardingRules}.
  *
  * @param placements by the name of a mesh axis, as it was written
  */
@@ -77,7 +77,7 @@ record Rule(int line, boolean optional, String pattern, Map<String, Placement> p
 
     Sharding shardingOver(DeviceMesh mesh) {
         List<Placement> byAxis =
-                new ArrayList<>(Collections.nCopies(mesh.names().size(), Placement.replicate()));
+                new ArrayList<>(Collections.nCopies(mesh.axisNames().size(), Placement.replicate()));
         boolean[] given = new boolean[byAxis.size()];
         placements.forEach((name, placement) -> {
             int axis = axisOf(mesh, name);
@@ -87,17 +87,17 @@ record Rule(int line, boolean optional, String pattern, Map<String, Placement> p
             given[axis] = true;
             byAxis.set(axis, placement);
         });
-        return new Sharding(mesh, byAxis);
+        return Sharding.of(mesh, byAxis);
     }
 
     private static int axisOf(DeviceMesh mesh, String name) {
-        List<String> alike = mesh.names().contains(name)
+        List<String> alike = mesh.axisNames().contains(name)
                 ? List.of(name)
-                : mesh.names().stream().filter(name::equalsIgnoreCase).toList();
+                : mesh.axisNames().stream().filter(name::equalsIgnoreCase).toList();
         if (alike.size() != 1) {
             throw new IllegalArgumentException("the mesh " + mesh + " has no axis " + Names.quote(name));
         }
-        return mesh.names().indexOf(alike.getFirst());
+        return mesh.axisNames().indexOf(alike.getFirst());
     }
 
     private static IllegalArgumentException givenTwice(String axis) {

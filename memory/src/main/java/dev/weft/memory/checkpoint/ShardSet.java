@@ -44,7 +44,7 @@ public final class ShardSet {
             try {
                 readShard(rank);
             } catch (IOException e) {
-                throw FileErrors.of("read the shard of rank " + rank, file(rank), e);
+                throw FileErrors.of("read the shard of rank " + rank, fileOf(rank), e);
             }
         }
     }
@@ -84,7 +84,7 @@ public final class ShardSet {
     }
 
     private void readShard(int rank) throws IOException {
-        Path file = FileErrors.requireRegular(file(rank));
+        Path file = FileErrors.requireRegular(fileOf(rank));
         stamps.put(file, Input.stampOf(file));
         try (FileChannel channel = FileChannel.open(file)) {
             SafetensorsHeader header = SafetensorsHeader.read(channel);
@@ -161,7 +161,7 @@ public final class ShardSet {
      *
      * @throws IllegalArgumentException if the rank is not in the mesh
      */
-    public Path file(int rank) {
+    public Path fileOf(int rank) {
         if (!mesh().contains(rank)) {
             throw new IllegalArgumentException(manifestFile + ": rank " + rank + " is not in the mesh " + mesh());
         }
@@ -174,7 +174,7 @@ public final class ShardSet {
                 weights,
                 metadata(),
                 (weight, rank) -> new Shard(
-                        file(rank),
+                        fileOf(rank),
                         Names.find(manifestFile, positions, weight.name())[rank],
                         weight.dtype(),
                         weight.shapeAt(rank)));

@@ -1,5 +1,5 @@
 /**
  * Checkpoints as one safetensors file for each rank of a device mesh. A {@link dev.weft.memory.checkpoint.Reshard} job
- * writes such a {@link dev.weft.memory.checkpoint.ShardSet} by {@link dev.weft.memory.checkpoint.Rules}, or merges one.
+ * writes such a {@link dev.weft.memory.checkpoint.ShardSet} by {@link dev.weft.memory.checkpoint.ShardingRules}, or merges one.
  */
 package dev.weft.memory.checkpoint;

@@ -66,7 +66,7 @@ final class Models {
     }
 
     static Reshard split(Path input, Path folder, String mesh, String rules) throws IOException {
-        return Reshard.split(input, folder, DeviceMesh.parse(mesh), Rules.parse(rules));
+        return Reshard.split(input, folder, DeviceMesh.parse(mesh), ShardingRules.parse(rules));
     }
 
     /** Compares each file with the views of the whole tensors, which no reshard plan has a part in. */
@@ -75,7 +75,7 @@ final class Models {
         assertEquals(tensors.keySet(), set.names());
         for (int rank : set.mesh().ranks()) {
             try (Arena arena = Arena.ofConfined()) {
-                Safetensors file = Safetensors.map(set.file(rank), arena);
+                Safetensors file = Safetensors.map(set.fileOf(rank), arena);
                 for (String name : set.names()) {
                     Tensor expected = set.sharding(name).shard(tensors.get(name), rank);
                     assertEquals(expected.describe(), file.get(name).describe());

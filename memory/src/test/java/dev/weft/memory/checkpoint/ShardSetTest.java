@@ -56,10 +56,10 @@ class ShardSetTest {
         assertEquals(mesh, opened.mesh());
         assertEquals(List.of("gate_up", "grid", "norm", "qkv"), List.copyOf(opened.names()));
         assertEquals("float32[3, 5]", opened.info("grid").toString());
-        assertEquals(Sharding.of(mesh, "replicate, shard(0, sizes=8:4:4, unit=2)"), opened.sharding("qkv"));
+        assertEquals(Sharding.parse(mesh, "replicate, shard(0, sizes=8:4:4, unit=2)"), opened.sharding("qkv"));
         assertEquals(Map.of("format", "pt"), opened.metadata());
-        assertEquals(shard(3), opened.file(3));
-        assertRefused(IllegalArgumentException.class, () -> opened.file(4), "rank 4", "dp=2, tp=2");
+        assertEquals(shard(3), opened.fileOf(3));
+        assertRefused(IllegalArgumentException.class, () -> opened.fileOf(4), "rank 4", "dp=2, tp=2");
         assertRefused(NoSuchElementException.class, () -> opened.info("gird"), "\"grid\"");
 
         Reshard.merge(set, folder.resolve("merged.safetensors")).run();
@@ -148,7 +148,7 @@ class ShardSetTest {
         set = folder.resolve("mine");
         split(Models.write(folder.resolve("a.safetensors"), 0), set, "tp=4").run();
         split(Models.write(folder.resolve("b.safetensors"), 100), other, "tp=4").run();
-        Files.copy(ShardSet.open(other).file(1), shard(1), REPLACE_EXISTING);
+        Files.copy(ShardSet.open(other).fileOf(1), shard(1), REPLACE_EXISTING);
         assertShardRefused(1, "belongs to the set");
         Models.write(shard(1), 0);
         assertShardRefused(1, "belongs to no set");

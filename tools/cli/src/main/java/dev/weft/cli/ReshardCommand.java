@@ -3,7 +3,7 @@ package dev.weft.cli;
 import dev.weft.memory.DType;
 import dev.weft.memory.Threads;
 import dev.weft.memory.checkpoint.Reshard;
-import dev.weft.memory.checkpoint.Rules;
+import dev.weft.memory.checkpoint.ShardingRules;
 import dev.weft.views.mesh.DeviceMesh;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -107,7 +107,7 @@ final class ReshardCommand implements Callable<Integer> {
         if (mesh == null || rules == null) {
             throw misuse("a set needs both --mesh and --rules; to merge, give OUT a name that ends in .safetensors");
         }
-        return Reshard.split(input, output, DeviceMesh.parse(mesh), Rules.read(rules));
+        return Reshard.split(input, output, DeviceMesh.parse(mesh), ShardingRules.read(rules));
     }
 
     private ParameterException misuse(String message) {

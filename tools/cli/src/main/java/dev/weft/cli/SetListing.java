@@ -37,7 +37,7 @@ final class SetListing {
 
     private static String asRule(Sharding sharding) {
         return IntStream.range(0, sharding.placements().size())
-                .mapToObj(axis -> sharding.mesh().names().get(axis) + "="
+                .mapToObj(axis -> sharding.mesh().axisNames().get(axis) + "="
                         + sharding.placements().get(axis))
                 .collect(Collectors.joining(", "));
     }

@@ -24,8 +24,8 @@ class AlgebraGuideTest {
         NestedLayout matrix = NestedLayout.parse("(4,8)");
         assertDrawn("nested", NestedLayout.parse("(4,(2,2)):(4,(1,2))"), "4,2");
         assertDrawn("matrix", matrix, "2,4");
-        assertDrawn("divided", matrix.zippedDivide(Tiler.blocks(2, 4)), "8,1");
-        assertDrawn("product", NestedLayout.parse("(2,2):(4,1)").logicalProduct(NestedLayout.of(6, 1)), "4,1");
+        assertDrawn("divided", matrix.zippedDivide(Tiler.tiles(2, 4)), "8,1");
+        assertDrawn("product", NestedLayout.parse("(2,2):(4,1)").logicalProduct(NestedLayout.strided(6, 1)), "4,1");
     }
 
     @Test

@@ -98,7 +98,7 @@ class ReshardCommandTest {
     }
 
     private Tensor shard(int rank, String name) throws IOException {
-        return Safetensors.map(ShardSet.open(set).file(rank), Arena.ofAuto()).get(name);
+        return Safetensors.map(ShardSet.open(set).fileOf(rank), Arena.ofAuto()).get(name);
     }
 
     @Test

@@ -2,7 +2,7 @@ package dev.weft.spark;
 
 import dev.weft.memory.DType;
 import dev.weft.memory.checkpoint.Reshard;
-import dev.weft.memory.checkpoint.Rules;
+import dev.weft.memory.checkpoint.ShardingRules;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Locale;
@@ -96,7 +96,7 @@ public final class Main implements Callable<Integer> {
         }
         return set == null
                 ? null
-                : new Request.Split(set.mesh, Rules.read(set.rules).toString());
+                : new Request.Split(set.mesh, ShardingRules.read(set.rules).toString());
     }
 
     private static String absolute(String path) {

@@ -2,7 +2,7 @@ package dev.weft.spark;
 
 import dev.weft.memory.DType;
 import dev.weft.memory.checkpoint.Reshard;
-import dev.weft.memory.checkpoint.Rules;
+import dev.weft.memory.checkpoint.ShardingRules;
 import dev.weft.views.mesh.DeviceMesh;
 import java.io.IOException;
 import java.io.Serializable;
@@ -28,7 +28,7 @@ record Request(
         Reshard job = split == null
                 ? Reshard.merge(Path.of(input), Path.of(output))
                 : Reshard.split(
-                        Path.of(input), Path.of(output), DeviceMesh.parse(split.mesh), Rules.parse(split.rules));
+                        Path.of(input), Path.of(output), DeviceMesh.parse(split.mesh), ShardingRules.parse(split.rules));
         Reshard cast = dtype == null ? job : job.castTo(dtype);
         return replace ? cast.replacing() : cast;
     }

@@ -198,8 +198,8 @@ public final class IntTuple {
      * Returns the coordinate in {@code target} that has the same index as a coordinate has in these extents. The two
      * must have the same product.
      */
-    public IntTuple convert(IntTuple coordinate, IntTuple target) {
-        return Refusal.guard("convert", coordinate, this, () -> Coordinates.convert(coordinate, this, target));
+    public IntTuple convertCoordinate(IntTuple coordinate, IntTuple target) {
+        return Refusal.guard("convertCoordinate", coordinate, this, () -> Coordinates.convert(coordinate, this, target));
     }
 
     /**

@@ -180,8 +180,8 @@ final class Modes implements NestedLayout, FlatStep {
     }
 
     @Override
-    public Section tile(long index) {
-        return Refusal.guard("tile", index, this, () -> {
+    public Section tileAt(long index) {
+        return Refusal.guard("tileAt", index, this, () -> {
             long count = 1;
             for (int axis = 1; axis < rank(); axis++) {
                 count *= shape.extent(axis);

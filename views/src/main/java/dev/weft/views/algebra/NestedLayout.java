@@ -24,8 +24,8 @@ public sealed interface NestedLayout extends Layout, Tiler permits Modes {
         return Refusal.guard("strides", strides, extents, () -> new Modes(extents, strides));
     }
 
-    /** Returns the layout {@code extent:stride}. */
-    static NestedLayout of(long extent, long stride) {
+    /** Returns the layout {@code extent:stride}, which has one mode. */
+    static NestedLayout strided(long extent, long stride) {
         return of(IntTuple.of(extent), IntTuple.of(stride));
     }
 
@@ -132,7 +132,7 @@ public sealed interface NestedLayout extends Layout, Tiler permits Modes {
      * Returns the first mode, at a row-major index into all the others. After a zipped or a tiled divide that is one
      * tile, with an axis for each mode of the tiler.
      */
-    Section tile(long index);
+    Section tileAt(long index);
 
     /**
      * Returns a tensor or a layout of any rank as seen through this. Offsets count its elements in row-major order.

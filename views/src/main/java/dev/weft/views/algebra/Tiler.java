@@ -19,13 +19,13 @@ public sealed interface Tiler permits NestedLayout, ByMode, NoTiler {
     }
 
     /**
-     * Returns the tiler by mode for blocks of these sizes: {@code blocks(2, 4)} is {@code <2:1,4:1>}.
+     * Returns the tiler by mode for tiles of these sizes: {@code tiles(2, 4)} is {@code <2:1,4:1>}.
      *
      * @throws IllegalArgumentException if a size is negative
      */
-    static Tiler blocks(long... sizes) {
+    static Tiler tiles(long... sizes) {
         return ByMode.of(Arrays.stream(sizes)
-                .<Tiler>mapToObj(size -> NestedLayout.of(size, 1))
+                .<Tiler>mapToObj(size -> NestedLayout.strided(size, 1))
                 .toList());
     }
 

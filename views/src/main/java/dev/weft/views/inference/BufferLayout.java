@@ -26,8 +26,8 @@ public final class BufferLayout implements Expression {
         BROADCAST,
         /** Each axis has one stride: row-major, or another order of the axes. */
         PLAIN,
-        /** Some axis is cut into blocks, as in NCHW8c or in tiles. */
-        BLOCKED
+        /** Some axis is cut into blocks, as in NCHW8c or in square tiles: the tile is not all ones. */
+        TILED
     }
 
     private final Shape shape;
@@ -119,7 +119,7 @@ public final class BufferLayout implements Expression {
      *
      * @throws IllegalArgumentException if a size is not positive, or there are more than 4,096 such layouts
      */
-    public static List<BufferLayout> all(Shape shape, long... blockSizes) {
+    public static List<BufferLayout> usual(Shape shape, long... blockSizes) {
         return Catalogue.of(shape, blockSizes);
     }
 
@@ -133,7 +133,7 @@ public final class BufferLayout implements Expression {
         if (storageSize() < shape.size()) {
             return storageSize() == 1 ? Kind.SPLAT : Kind.BROADCAST;
         }
-        return tile().size() == 1 ? Kind.PLAIN : Kind.BLOCKED;
+        return tile().size() == 1 ? Kind.PLAIN : Kind.TILED;
     }
 
     /** Returns the size of the blocks along each axis, which is 1 for an axis that has a single stride. */
@@ -160,7 +160,7 @@ public final class BufferLayout implements Expression {
      * Returns this as an ordinary layout over a source of {@link #storageSize} elements. Elements that repeat do so
      * through a broadcast, so a copy into them is refused.
      */
-    public Layout layout() {
+    public Layout asLayout() {
         if (map.digits() == 0 || (map.digits() == 1 && map.stride(0) == 1)) {
             return Layout.rowMajor(shape);
         }

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
 
-/** Lists the usual layouts of a shape, as {@link BufferLayout#all} describes them. */
+/** Lists the usual layouts of a shape, as {@link BufferLayout#usual} describes them. */
 final class Catalogue {
     /** The search tabulates pairs of candidates. */
     static final int MOST_CANDIDATES = 4096;

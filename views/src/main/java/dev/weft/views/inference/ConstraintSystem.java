@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  *         .solve()
  *         .orElseThrow()
  *         .get(features)
- *         .layout();
+ *         .asLayout();
  * }
  */
 public final class ConstraintSystem {
@@ -54,12 +54,16 @@ public final class ConstraintSystem {
         return constraints.stream().flatMap(Constraint::variables).distinct().toList();
     }
 
-    /** Rules out candidates until nothing changes. That takes polynomial time, and has no budget. */
-    public Reduction reduce() {
-        return new Reduction(new Network(constraints, new Tables(new Budget(Long.MAX_VALUE))));
+    /** Reduces the candidates to a fixed point, with no search. That takes polynomial time, and has no budget. */
+    public Propagation propagate() {
+        return new Propagation(new Network(constraints, new Tables(new Budget(Long.MAX_VALUE))));
     }
 
-    /** {@linkplain #solve(long) Solves} with a budget of two billion steps, which take a second or two. */
+    /**
+     * {@linkplain #solve(long) Solves} with a budget of two billion steps, which take a second or two.
+     *
+     * @throws IllegalArgumentException if the relayouts together could move 2^62 bytes
+     */
     public Outcome solve() {
         return solve(DEFAULT_BUDGET);
     }
@@ -68,7 +72,7 @@ public final class ConstraintSystem {
      * Chooses a candidate for each unknown, so that every constraint holds and the relayouts move the fewest bytes. Ties
      * lean to earlier candidates. The same system and budget always give the same outcome.
      *
-     * @param budget the most steps for reducing, searching and minimising a conflict together. A step compares two
+     * @param budget the most steps for propagating, searching and minimising a conflict together. A step compares two
      *     costs. To keep a cost takes 32, so the tables take at most a byte for each four steps.
      * @throws IllegalArgumentException if the budget is negative, or the relayouts together could move 2^62 bytes
      */

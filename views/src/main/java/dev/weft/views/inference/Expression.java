@@ -1,6 +1,7 @@
 package dev.weft.views.inference;
 
 import dev.weft.views.Shape;
+import java.util.stream.IntStream;
 
 /**
  * A layout in a {@link Constraint}: a {@link Variable}, a constant {@link BufferLayout}, or one that follows from
@@ -11,13 +12,17 @@ public sealed interface Expression permits Variable, BufferLayout, Derived {
     Shape shape();
 
     /**
-     * Returns the layout of the same memory, where axis {@code k} is this one's axis {@code axes[k]}. With no axes
-     * given, they are reversed.
+     * Returns the layout of the same memory, where axis {@code k} is this one's axis {@code axes[k]}.
      *
-     * @throws IllegalArgumentException unless no axis is named, or each is named once
+     * @throws IllegalArgumentException unless each axis is named once
      */
-    default Expression transpose(int... axes) {
-        return new Derived(this, Operation.Transpose.of(shape(), axes));
+    default Expression permute(int... axes) {
+        return new Derived(this, Operation.Permute.of(shape(), axes));
+    }
+
+    /** Returns the layout of the same memory, with the order of the axes reversed. */
+    default Expression transpose() {
+        return permute(IntStream.range(0, shape().rank()).map(axis -> -1 - axis).toArray());
     }
 
     /**
@@ -27,10 +32,15 @@ public sealed interface Expression permits Variable, BufferLayout, Derived {
      * <p>The result has no value where the new axes cut the old strides unevenly, as when a column-major {@code [2, 3]}
      * becomes {@code [3, 2]}. No constraint on it holds then.
      *
-     * @throws IllegalArgumentException unless the sizes are equal
+     * @throws IllegalArgumentException unless the extents make a shape of this size
      */
     default Expression reshape(long... extents) {
         return new Derived(this, Operation.Reshape.of(shape(), extents));
+    }
+
+    /** {@linkplain #reshape(long...) Reshapes} to the extents of a shape. */
+    default Expression reshape(Shape shape) {
+        return reshape(shape.toArray());
     }
 
     /**
@@ -40,6 +50,11 @@ public sealed interface Expression permits Variable, BufferLayout, Derived {
      */
     default Expression broadcast(long... extents) {
         return new Derived(this, Operation.Broadcast.of(shape(), extents));
+    }
+
+    /** {@linkplain #broadcast(long...) Broadcasts} to the extents of a shape. */
+    default Expression broadcast(Shape shape) {
+        return broadcast(shape.toArray());
     }
 
     /**

@@ -18,12 +18,10 @@ sealed interface Operation {
     @Nullable
     BufferLayout apply(BufferLayout layout);
 
-    record Transpose(Shape shape, List<Integer> axes) implements Operation {
-        static Transpose of(Shape operand, int[] axes) {
-            List<Integer> order = axes.length == 0
-                    ? IntStream.range(0, operand.rank()).boxed().toList().reversed()
-                    : Axes.order("transpose " + Arrays.toString(axes), operand, axes);
-            return new Transpose(select(operand, order), order);
+    record Permute(Shape shape, List<Integer> axes) implements Operation {
+        static Permute of(Shape operand, int[] axes) {
+            List<Integer> order = Axes.order("permute " + Arrays.toString(axes), operand, axes);
+            return new Permute(select(operand, order), order);
         }
 
         @Override
@@ -33,7 +31,7 @@ sealed interface Operation {
 
         @Override
         public String toString() {
-            return call("transpose", axes);
+            return call("permute", axes);
         }
     }
 

@@ -1,13 +1,13 @@
 package dev.weft.views.inference;
 
-import java.util.Collections;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NoSuchElementException;
-import java.util.stream.Collectors;
 
-/** What came of {@linkplain ConstraintSystem#solve() solving} a system. Outcomes are immutable values. */
+/**
+ * What came of {@linkplain ConstraintSystem#solve() solving} a system. Outcomes are immutable values. There will only
+ * ever be these three kinds, so a {@code switch} over them needs no default.
+ */
 public sealed interface Outcome {
     /**
      * Returns this outcome if it is a solution.
@@ -21,87 +21,38 @@ public sealed interface Outcome {
         throw new NoSuchElementException(toString());
     }
 
-    /**
-     * Every constraint holds, and no other choice of candidates moves fewer bytes.
-     *
-     * @param layouts the layout of each unknown, in the order of {@link ConstraintSystem#unknowns}
-     * @param bytesMoved what the relayouts read and write together
-     */
-    record Solved(Map<Variable, BufferLayout> layouts, long bytesMoved) implements Outcome {
-        /** Copies the map. */
-        public Solved {
-            layouts = Collections.unmodifiableMap(new LinkedHashMap<>(layouts));
-        }
+    /** Every constraint holds, and no other choice of candidates moves fewer bytes. */
+    sealed interface Solved extends Outcome permits Outcomes.Solved {
+        /** Returns the layout of each unknown, in the order of {@link ConstraintSystem#unknowns}. It cannot be changed. */
+        Map<Variable, BufferLayout> layouts();
+
+        /** Returns how many bytes the relayouts read and write together. */
+        long bytesMoved();
 
         /**
          * Returns the layout that an expression has in this solution.
          *
          * @throws IllegalArgumentException if its variable is not in the system, or it is a {@linkplain
-         *     Expression#reshape reshape} with no value. Neither happens to an expression of the system.
+         *     Expression#reshape(long...) reshape} with no value. Neither happens to an expression of the system.
          */
-        public BufferLayout get(Expression expression) {
-            Expression start = Derived.rootOf(expression);
-            BufferLayout root = start instanceof BufferLayout constant ? constant : layouts.get(start);
-            if (root == null) {
-                throw Variable.absent("get " + expression, start, layouts.keySet());
-            }
-            BufferLayout value = Derived.valueOf(expression, root);
-            if (value == null) {
-                throw new IllegalArgumentException(
-                        "get " + expression + ": the new axes cut the strides of " + root + " unevenly");
-            }
-            return value;
-        }
-
-        @Override
-        public String toString() {
-            return "solved, with " + bytesMoved + " bytes moved"
-                    + lines(layouts.entrySet().stream()
-                            .map(entry -> entry.getKey() + " = " + entry.getValue())
-                            .toList());
-        }
+        BufferLayout get(Expression expression);
     }
 
-    /**
-     * No choice among the variables' candidates satisfies the system.
-     *
-     * @param conflict constraints of the system, in its order, that cannot all hold, but can with any one left out
-     */
-    record Unsatisfiable(List<Constraint> conflict) implements Outcome {
-        /** Copies the list. */
-        public Unsatisfiable {
-            conflict = List.copyOf(conflict);
-        }
-
-        @Override
-        public String toString() {
-            return "unsatisfiable: no choice among the variables' candidates meets all of" + lines(conflict);
-        }
+    /** No choice among the variables' candidates satisfies the system. */
+    sealed interface Unsatisfiable extends Outcome permits Outcomes.Unsatisfiable {
+        /** Returns constraints of the system, in its order, that cannot all hold, but can with any one left out. */
+        List<Constraint> conflict();
     }
 
-    /**
-     * The budget ran out first.
-     *
-     * @param budget the steps that were allowed
-     * @param conflict empty if nothing was proved. Otherwise these constraints cannot all hold, but the budget ran out
-     *     before each was proved to be needed.
-     */
-    record OutOfBudget(long budget, List<Constraint> conflict) implements Outcome {
-        /** Copies the list. */
-        public OutOfBudget {
-            conflict = List.copyOf(conflict);
-        }
+    /** The budget ran out first. */
+    sealed interface OutOfBudget extends Outcome permits Outcomes.OutOfBudget {
+        /** Returns the steps that were allowed. */
+        long budget();
 
-        @Override
-        public String toString() {
-            return "out of budget after " + budget + " steps"
-                    + (conflict.isEmpty()
-                            ? "; there may be a solution"
-                            : ", with a conflict that may not be minimal" + lines(conflict));
-        }
-    }
-
-    private static String lines(List<?> items) {
-        return items.stream().map(item -> "\n  " + item).collect(Collectors.joining());
+        /**
+         * Returns no constraints if nothing was proved. Otherwise these cannot all hold, but the budget ran out before
+         * each was proved to be needed.
+         */
+        List<Constraint> conflict();
     }
 }

@@ -4,7 +4,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** One call of {@link ConstraintSystem#solve}: it reduces, then searches, and explains a failure. */
+/** One call of {@link ConstraintSystem#solve}: it propagates, then searches, and explains a failure. */
 final class Solver {
     private final long steps;
     private final Budget budget;
@@ -42,11 +42,11 @@ final class Solver {
                 CostGraph graph = new CostGraph(network.nodes().values(), budget);
                 long bytes = Search.cheapest(graph, budget);
                 if (bytes < Costs.NEVER) {
-                    return new Outcome.Solved(choices(network, graph), bytes);
+                    return new Outcomes.Solved(choices(network, graph), bytes);
                 }
             }
         } catch (Budget.Spent _) {
-            return new Outcome.OutOfBudget(steps, List.of());
+            return new Outcomes.OutOfBudget(steps, List.of());
         }
         return explain(new Conflict(constraints, tables));
     }
@@ -54,9 +54,9 @@ final class Solver {
     private Outcome explain(Conflict conflict) {
         try {
             conflict.minimise();
-            return new Outcome.Unsatisfiable(conflict.members());
+            return new Outcomes.Unsatisfiable(conflict.members());
         } catch (Budget.Spent _) {
-            return new Outcome.OutOfBudget(steps, conflict.members());
+            return new Outcomes.OutOfBudget(steps, conflict.members());
         }
     }
 

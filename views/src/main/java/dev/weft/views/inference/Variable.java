@@ -20,7 +20,7 @@ public final class Variable implements Expression {
     /** The candidates as a value, so that like buffers share their tables. None listed means the usual ones. */
     record Domain(Shape shape, List<BufferLayout> listed) {
         List<BufferLayout> candidates() {
-            return listed.isEmpty() ? BufferLayout.all(shape, 4, 8, 16) : listed;
+            return listed.isEmpty() ? BufferLayout.usual(shape, 4, 8, 16) : listed;
         }
     }
 
@@ -30,7 +30,7 @@ public final class Variable implements Expression {
     }
 
     /**
-     * Returns a new variable whose candidates are {@link BufferLayout#all BufferLayout.all(shape, 4, 8, 16)}.
+     * Returns a new variable whose candidates are {@link BufferLayout#usual BufferLayout.usual(shape, 4, 8, 16)}.
      *
      * @throws IllegalArgumentException if the shape has elements, and more than 5 axes longer than 1
      */
@@ -64,6 +64,11 @@ public final class Variable implements Expression {
             }
         }
         return new Variable(name, new Domain(shape, listed));
+    }
+
+    /** Returns the name, which need not be unique. */
+    public String name() {
+        return name;
     }
 
     @Override

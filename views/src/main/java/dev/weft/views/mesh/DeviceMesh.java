@@ -92,7 +92,7 @@ public final class DeviceMesh {
     }
 
     /** Returns the names of the axes. */
-    public List<String> names() {
+    public List<String> axisNames() {
         return names;
     }
 

@@ -13,7 +13,7 @@ import java.util.stream.IntStream;
  */
 record Embedding(RankMap root, int start, MeshLayout layout) {
     static Embedding whole(RankMap root, Shape shape) {
-        return new Embedding(root, 0, new MeshLayout(NestedLayout.of(shape)));
+        return new Embedding(root, 0, MeshLayout.of(NestedLayout.of(shape)));
     }
 
     /** The embedding with the axes of all these, through a rank that they share. */
@@ -44,7 +44,7 @@ record Embedding(RankMap root, int start, MeshLayout layout) {
         long[] first = position.clone();
         axes.forEach(axis -> first[axis] = 0);
         long[] offset = new long[1];
-        layout.nested().toSource(first, offset);
+        layout.asLayout().toSource(first, offset);
         return new Embedding(root, start + (int) offset[0], select(axes));
     }
 
@@ -64,7 +64,7 @@ record Embedding(RankMap root, int start, MeshLayout layout) {
 
     Embedding unflatten(int axis, Shape shape) {
         try {
-            MeshLayout parts = layout.axis(axis).compose(new MeshLayout(NestedLayout.of(shape)));
+            MeshLayout parts = layout.axis(axis).compose(MeshLayout.of(NestedLayout.of(shape)));
             return new Embedding(root, start, layout.splice(axis, axis + 1, parts));
         } catch (NoClosedFormException _) {
             // No strides over the root say it. Over the mesh's own ranks every axis is dense, and so they do.

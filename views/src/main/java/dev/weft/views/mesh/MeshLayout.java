@@ -7,29 +7,35 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A nested layout read as a pattern of ranks. Each top-level mode is an axis, and each offset is an index into a
- * <em>rank map</em>, the list of all ranks. Two mesh layouts are equal if they are written alike.
+ * <em>rank map</em>, the list of all ranks. Mesh layouts are immutable, and equal if they are written alike.
  *
  * <p>The <em>canonical form</em> of an axis is its coalesced layout: flat, with no extent of 1 and no neighbours that
- * could merge. An operation whose result would break the limits of the constructor throws as that does.
- *
- * @param nested the extents and the strides
+ * could merge. An operation whose result would break the limits of {@link #of} throws as that does.
  */
-public record MeshLayout(NestedLayout nested) {
+public final class MeshLayout {
+    private final NestedLayout nested;
+
+    private MeshLayout(NestedLayout nested) {
+        this.nested = nested;
+    }
+
     /**
-     * Checks the limits.
+     * Returns the mesh layout with an axis for each top-level mode.
      *
      * @throws IllegalArgumentException if the layout is empty, or its size or its cosize is past 2^20
      */
-    public MeshLayout {
+    public static MeshLayout of(NestedLayout nested) {
         try {
             RankMap.checkSize(nested.size());
             RankMap.checkSize(nested.cosize());
         } catch (IllegalArgumentException e) {
             throw Text.refusal("mesh layout " + Text.abridge(nested), e);
         }
+        return new MeshLayout(nested);
     }
 
     /**
@@ -38,7 +44,7 @@ public record MeshLayout(NestedLayout nested) {
      * @throws IllegalArgumentException if the text is no layout, or breaks the limits
      */
     public static MeshLayout parse(String text) {
-        return new MeshLayout(NestedLayout.parse(text));
+        return of(NestedLayout.parse(text));
     }
 
     /** Returns the layout that has the axes of all these, in order. */
@@ -46,6 +52,11 @@ public record MeshLayout(NestedLayout nested) {
         return join(layouts.stream()
                 .flatMap(layout -> layout.nested.modes().stream())
                 .toList());
+    }
+
+    /** Returns the extents and the strides as an ordinary layout. */
+    public NestedLayout asLayout() {
+        return nested;
     }
 
     /** Returns the number of ranks along each axis. */
@@ -64,7 +75,7 @@ public record MeshLayout(NestedLayout nested) {
      * @throws IndexOutOfBoundsException if there is no such axis
      */
     public MeshLayout axis(int index) {
-        return new MeshLayout(nested.mode(index)).collapse();
+        return of(nested.mode(index)).collapse();
     }
 
     /** Returns this with each axis in canonical form. Layouts with the same axes and ranks then are equal. */
@@ -93,7 +104,7 @@ public record MeshLayout(NestedLayout nested) {
      * @throws IllegalArgumentException where {@link NestedLayout#compose} does
      */
     public MeshLayout compose(MeshLayout outer) {
-        return new MeshLayout(nested.compose(NestedLayout.concatenate(outer.nested.modes())));
+        return of(nested.compose(NestedLayout.concatenate(outer.nested.modes())));
     }
 
     /**
@@ -177,7 +188,7 @@ public record MeshLayout(NestedLayout nested) {
             throw new IllegalArgumentException(
                     "they partition only a multiple of " + nested.complement().size() * size() + " ranks");
         }
-        return new MeshLayout(starts);
+        return of(starts);
     }
 
     int offsetAt(int index) {
@@ -194,7 +205,17 @@ public record MeshLayout(NestedLayout nested) {
     }
 
     private static MeshLayout join(List<NestedLayout> axes) {
-        return new MeshLayout(NestedLayout.concatenate(axes));
+        return of(NestedLayout.concatenate(axes));
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof MeshLayout that && nested.equals(that.nested);
+    }
+
+    @Override
+    public int hashCode() {
+        return nested.hashCode();
     }
 
     /** Returns the text that {@link #parse} reads. */

@@ -3,12 +3,14 @@ package dev.weft.views.mesh;
 import dev.weft.views.Shape;
 import dev.weft.views.mesh.TargetBlocks.Side;
 import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The copies that turn one sharding of a tensor into another, straight from shard to shard. The meshes may differ in
  * their shapes, sizes and ranks.
  *
- * <p>A plan is immutable and holds no blocks. It works out those of a target rank when asked, in a time that follows
+ * <p>A plan is an immutable value, and holds no blocks. It works out those of a target rank when asked, in a time that follows
  * their number and not the size of the meshes.
  */
 public final class ReshardPlan {
@@ -90,6 +92,16 @@ public final class ReshardPlan {
             count = Math.multiplyExact(count, overlaps);
         }
         return count;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof ReshardPlan that && shape.equals(that.shape) && source.equals(that.source) && target.equals(that.target);
+    }
+
+    @Override
+    public int hashCode() {
+        return Objects.hash(shape, source, target);
     }
 
     /** Returns a heading and a line for each block, cut short after 16 ranks and after 16 blocks of a rank. */

@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How a tensor is spread over a mesh: one placement for each of the mesh's axes.
@@ -18,20 +19,18 @@ import java.util.stream.Stream;
  * <p>A sharding <em>fits</em> a tensor that has every axis that the placements name, with extents that suit their
  * sections and units. On one axis of the tensor, each unit must also divide those before it, or it would be cut.
  *
- * @param mesh the ranks
- * @param placements one for each axis of the mesh, in order
+ * <p>Shardings are immutable values.
  */
-public record Sharding(DeviceMesh mesh, List<Placement> placements) {
-    /**
-     * Keeps a copy of the placements.
-     *
-     * @throws IllegalArgumentException unless there is one placement for each axis of the mesh
-     */
-    public Sharding {
-        placements = List.copyOf(placements);
-        if (placements.size() != mesh.names().size()) {
+public final class Sharding {
+    private final DeviceMesh mesh;
+    private final List<Placement> placements;
+
+    private Sharding(DeviceMesh mesh, List<Placement> placements) {
+        this.mesh = mesh;
+        this.placements = placements;
+        if (placements.size() != mesh.axisNames().size()) {
             throw new IllegalArgumentException("mesh " + Text.abridge(mesh) + " needs one placement for each of its "
-                    + mesh.names().size() + " axes, not " + Text.abridge(placements));
+                    + mesh.axisNames().size() + " axes, not " + Text.abridge(placements));
         }
     }
 
@@ -45,13 +44,32 @@ public record Sharding(DeviceMesh mesh, List<Placement> placements) {
     }
 
     /**
+     * Returns the sharding with these placements.
+     *
+     * @throws IllegalArgumentException unless there is one for each axis of the mesh
+     */
+    public static Sharding of(DeviceMesh mesh, List<Placement> placements) {
+        return new Sharding(mesh, List.copyOf(placements));
+    }
+
+    /**
      * Returns the sharding with the placements of a text such as {@code "replicate, shard(0)"}.
      *
      * @throws IllegalArgumentException unless the text has one {@linkplain Placement#parse placement} for each axis of
      *     the mesh, with commas between them
      */
-    public static Sharding of(DeviceMesh mesh, String placements) {
-        return new Sharding(mesh, PlacementParser.parseAll(placements));
+    public static Sharding parse(DeviceMesh mesh, String placements) {
+        return of(mesh, PlacementParser.parseAll(placements));
+    }
+
+    /** Returns the ranks that a tensor is spread over. */
+    public DeviceMesh mesh() {
+        return mesh;
+    }
+
+    /** Returns one placement for each axis of the mesh, in order. The list cannot be changed. */
+    public List<Placement> placements() {
+        return placements;
     }
 
     /**
@@ -126,6 +144,16 @@ public record Sharding(DeviceMesh mesh, List<Placement> placements) {
                     + " splits the same axis in units of " + cuts.getLast().unit());
         }
         cuts.add(cut);
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Sharding that && mesh.equals(that.mesh) && placements.equals(that.placements);
+    }
+
+    @Override
+    public int hashCode() {
+        return 31 * mesh.hashCode() + placements.hashCode();
     }
 
     /** Returns the placements and the mesh, as in {@code [replicate, shard(0)] over dp=2, tp=4}. */

@@ -57,8 +57,8 @@ class IntTupleTest {
     void coordinates() {
         assertEquals(parse("(2,(1,2))"), EXTENTS.coordinateOf(17));
         assertEquals(17, EXTENTS.indexOf(parse("(2,5)")));
-        assertEquals(parse("((1,0),5)"), EXTENTS.convert(parse("(2,(1,2))"), parse("((2,2),6)")));
-        assertEquals(parse("17"), EXTENTS.convert(parse("(2,5)"), parse("24")));
+        assertEquals(parse("((1,0),5)"), EXTENTS.convertCoordinate(parse("(2,(1,2))"), parse("((2,2),6)")));
+        assertEquals(parse("17"), EXTENTS.convertCoordinate(parse("(2,5)"), parse("24")));
     }
 
     @Property(tries = 300, seed = "1")
@@ -86,8 +86,8 @@ class IntTupleTest {
                 () -> EXTENTS.shapeDivide(parse("2")));
         assertRefused("shapeDivide 0 of (4,(2,3)): divisor 0 is not positive", () -> EXTENTS.shapeDivide(parse("0")));
         assertRefused(
-                "convert 3 of (4,(2,3)): the target (5,5) has size 25, not 24",
-                () -> EXTENTS.convert(parse("3"), parse("(5,5)")));
+                "convertCoordinate 3 of (4,(2,3)): the target (5,5) has size 25, not 24",
+                () -> EXTENTS.convertCoordinate(parse("3"), parse("(5,5)")));
         assertRefused(
                 "coordinateOf 0 of (-2,-2): extent -2 is negative",
                 () -> parse("(-2,-2)").coordinateOf(0));

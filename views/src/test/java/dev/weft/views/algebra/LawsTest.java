@@ -66,7 +66,7 @@ class LawsTest {
         assertSameView(layout.slice(":, " + index), section.asLayout());
         assertArrayEquals(
                 evaluated(layout.reshape(layout.shape().extent(0), -1).slice(":, " + index)),
-                evaluated(layout.tile(index).asLayout()));
+                evaluated(layout.tileAt(index).asLayout()));
     }
 
     @Property(seed = "4")
@@ -177,7 +177,7 @@ class LawsTest {
     @Property(seed = "13", tries = 100)
     void aTilerByModeDividesEachMode(@ForAll long seed) {
         RandomLayouts random = new RandomLayouts(seed);
-        NestedLayout layout = NestedLayout.concatenate(random.any(2), random.any(1), NestedLayout.of(2, 7));
+        NestedLayout layout = NestedLayout.concatenate(random.any(2), random.any(1), NestedLayout.strided(2, 7));
         NestedLayout[] tiles = {random.complementable(1), random.complementable(1)};
         Tiler tiler = Tiler.byMode(tiles);
         assertGroupings(
@@ -191,7 +191,7 @@ class LawsTest {
     @Property(seed = "14", tries = 100)
     void aTilerByModeRepeatsEachMode(@ForAll long seed) {
         RandomLayouts random = new RandomLayouts(seed);
-        NestedLayout layout = NestedLayout.concatenate(random.padded(1), random.padded(1), NestedLayout.of(2, 7));
+        NestedLayout layout = NestedLayout.concatenate(random.padded(1), random.padded(1), NestedLayout.strided(2, 7));
         NestedLayout[] grids = {random.any(2), random.any(1)};
         Tiler tiler = Tiler.byMode(grids);
         assertGroupings(

@@ -41,7 +41,7 @@ class NestedLayoutTest {
         assertOutside(
                 "section (_,4) of " + LAYOUT + ": index 4 is outside size 4",
                 () -> LAYOUT.section(IntTuple.parse("(_,4)")));
-        assertOutside("tile 4 of " + LAYOUT + ": index 4 is outside size 4", () -> LAYOUT.tile(4));
+        assertOutside("tileAt 4 of " + LAYOUT + ": index 4 is outside size 4", () -> LAYOUT.tileAt(4));
         assertOutside("offsetAt -1 of " + LAYOUT + ": index -1 is outside size 16", () -> LAYOUT.offsetAt(-1));
     }
 
@@ -59,7 +59,7 @@ class NestedLayoutTest {
                 parse("((4,6),2)").zippedDivide(Tiler.parse("<<2,2>>")));
         assertRefused(
                 "compose <1:1,1:1> of 8:1: <1:1,1:1> has 2 modes, but 8:1 has only 1",
-                () -> parse("8").compose(Tiler.blocks(1, 1)));
+                () -> parse("8").compose(Tiler.tiles(1, 1)));
     }
 
     /** The examples of CUTLASS's guides to layouts and to their algebra. */
@@ -115,7 +115,7 @@ class NestedLayoutTest {
                         + " limit of 1048576 for an inverse by table",
                 parse("(3,2):(2000000,3000000)")::leftInverse);
         assertRefused(
-                "strides -1 of 4: stride -1 is negative; flip a view to reverse it", () -> NestedLayout.of(4, -1));
+                "strides -1 of 4: stride -1 is negative; flip a view to reverse it", () -> NestedLayout.strided(4, -1));
         assertRefused(
                 "strides 1 of (4): (4) and 1 are not nested alike",
                 () -> NestedLayout.of(IntTuple.tuple(4), IntTuple.of(1)));
@@ -130,7 +130,7 @@ class NestedLayoutTest {
             assertEquals(parse("0:0"), result);
         }
         assertEquals(Shape.of(0, 4), LAYOUT.compose(empty).shape());
-        assertEquals(Shape.of(4, 0, 2), empty.tiledDivide(Tiler.blocks(2, 2)).shape());
+        assertEquals(Shape.of(4, 0, 2), empty.tiledDivide(Tiler.tiles(2, 2)).shape());
         assertEquals(Shape.of(0, 3), empty.logicalProduct(parse("3")).shape());
         assertEquals(Shape.of(16, 0), LAYOUT.logicalProduct(empty).shape());
         assertEquals(Shape.of(0, 4), empty.applyTo(dense(0, 7)).shape());
@@ -145,16 +145,16 @@ class NestedLayoutTest {
     void largeLayoutsAreExactOrRefused() {
         long side = 1L << 31;
         NestedLayout matrix = NestedLayout.of(Shape.of(side, side));
-        NestedLayout tiles = matrix.zippedDivide(Tiler.blocks(4, 8));
+        NestedLayout tiles = matrix.zippedDivide(Tiler.tiles(4, 8));
         assertEquals(
-                side * side - 3 * side - 8, tiles.tile(tiles.mode(1).size() - 1).offset());
+                side * side - 3 * side - 8, tiles.tileAt(tiles.mode(1).size() - 1).offset());
         assertEquals(matrix.coalesce(), tiles.compose(tiles.rightInverse()).coalesce());
 
         assertOverflows(() -> matrix.logicalProduct(parse("2")));
         assertOverflows(() -> NestedLayout.concatenate(matrix, matrix));
-        assertOverflows(() -> NestedLayout.of(2, Long.MAX_VALUE));
+        assertOverflows(() -> NestedLayout.strided(2, Long.MAX_VALUE));
         assertOverflows(() -> NestedLayout.of(IntTuple.tuple(0, side, side, side), IntTuple.tuple(0, 0, 0, 0)));
-        assertOverflows(NestedLayout.of(2, side * side)::complement);
+        assertOverflows(NestedLayout.strided(2, side * side)::complement);
         assertThrows(IllegalArgumentException.class, () -> new Section(matrix, side * side));
     }
 

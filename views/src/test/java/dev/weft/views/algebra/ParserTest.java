@@ -28,7 +28,7 @@ class ParserTest {
     @Test
     void tilersReadInEachNotation() {
         for (String text : List.of("<2:1,4:1>", "< 2, 4, >", "(2,4)", "(_2:_1, _4:_1)")) {
-            assertEquals(Tiler.blocks(2, 4), Tiler.parse(text));
+            assertEquals(Tiler.tiles(2, 4), Tiler.parse(text));
         }
         assertEquals(NestedLayout.parse("(2,4):(1,2)"), Tiler.parse("(2,4):(1,2)"));
         assertEquals(
@@ -87,7 +87,7 @@ class ParserTest {
         assertRefused("2097150 " + cause, () -> doubled(IntTuple.tuple(), 60, half -> IntTuple.tuple(half, half)));
         assertRefused("2097150 " + cause, () -> doubled(Tiler.none(), 60, half -> Tiler.byMode(half, half)));
 
-        Tiler layout = doubled(NestedLayout.of(1, 0), 10, half -> NestedLayout.concatenate(half, half));
+        Tiler layout = doubled(NestedLayout.strided(1, 0), 10, half -> NestedLayout.concatenate(half, half));
         assertRefused("2097150 " + cause, () -> doubled(layout, 18, half -> Tiler.byMode(half, half)));
     }
 

@@ -30,7 +30,7 @@ final class RandomLayouts {
         }
         List<NestedLayout> modes = new ArrayList<>();
         for (int k = random.nextInt(mostModes); k >= 0; k--) {
-            modes.add(NestedLayout.of(pick(EXTENTS), pick(STRIDES)));
+            modes.add(NestedLayout.strided(pick(EXTENTS), pick(STRIDES)));
         }
         return nest(modes);
     }
@@ -51,7 +51,7 @@ final class RandomLayouts {
         for (int k = random.nextInt(mostModes); k >= 0; k--) {
             long extent = pick(EXTENTS);
             long stride = span * pick(1, 1, 1, 2, 3) + below(paddingBound);
-            modes.add(NestedLayout.of(extent, stride));
+            modes.add(NestedLayout.strided(extent, stride));
             span = extent * stride;
         }
         Collections.shuffle(modes, random);

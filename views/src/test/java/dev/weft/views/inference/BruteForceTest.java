@@ -30,7 +30,7 @@ class BruteForceTest {
     void agreesOnConflictsThatOnlyASearchFinds(@ForAll long seed) {
         RandomSystem made = RandomSystem.twisted(new Random(seed));
         check(made);
-        assertFalse(ConstraintSystem.of(made.constraints()).reduce().isContradictory());
+        assertFalse(ConstraintSystem.of(made.constraints()).propagate().isContradictory());
     }
 
     @Property(seed = "4", tries = 40)
@@ -39,7 +39,7 @@ class BruteForceTest {
         RandomSystem made = random.nextBoolean() ? RandomSystem.mixed(random) : RandomSystem.twisted(random);
         ConstraintSystem system = ConstraintSystem.of(made.constraints());
         long budget = 0;
-        while (system.solve(budget) instanceof Outcome.OutOfBudget(long spent, List<Constraint> conflict)) {
+        while (system.solve(budget) instanceof Outcomes.OutOfBudget(long spent, List<Constraint> conflict)) {
             assertEquals(budget, spent);
             assertTrue(conflict.isEmpty() || made.solutions(conflict).isEmpty());
             Statistics.collect(conflict.isEmpty());
@@ -52,7 +52,7 @@ class BruteForceTest {
     private static void check(RandomSystem made) {
         ConstraintSystem system = ConstraintSystem.of(made.constraints());
         Map<Map<Variable, BufferLayout>, Long> solutions = made.solutions(system.constraints());
-        Reduction reduction = system.reduce();
+        Propagation propagation = system.propagate();
         if (solutions.isEmpty()) {
             List<Constraint> conflict = assertInstanceOf(Outcome.Unsatisfiable.class, system.solve())
                     .conflict();
@@ -71,7 +71,7 @@ class BruteForceTest {
             assertEquals(system.unknowns(), List.copyOf(solved.layouts().keySet()));
             for (Map<Variable, BufferLayout> solution : solutions.keySet()) {
                 solution.forEach((variable, layout) ->
-                        assertTrue(reduction.candidates(variable).contains(layout)));
+                        assertTrue(propagation.candidates(variable).contains(layout)));
             }
         }
         Statistics.collect(solutions.isEmpty() ? "conflict" : solutions.containsValue(0L) ? "free" : "costly");

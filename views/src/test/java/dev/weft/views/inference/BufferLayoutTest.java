@@ -20,7 +20,7 @@ class BufferLayoutTest {
 
     @Test
     void putsEachPositionWhereItsNameSays() {
-        assertEquals(Layout.rowMajor(NCHW), BufferLayout.rowMajor(NCHW).layout());
+        assertEquals(Layout.rowMajor(NCHW), BufferLayout.rowMajor(NCHW).asLayout());
         assertEquals(Offsets.of(Layout.columnMajor(NCHW)), Offsets.of(BufferLayout.ordered(NCHW, -1, 2, 1, 0)));
         Layout nchw8c =
                 Layout.rowMajor(Shape.of(2, 2, 3, 5, 8)).permute(0, 1, 4, 2, 3).reshape(NCHW);
@@ -48,7 +48,7 @@ class BufferLayoutTest {
         for (Shape shape : List.of(Shape.of(), Shape.of(1, 1), Shape.of(4, 0, 8, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2))) {
             BufferLayout only = BufferLayout.splat(shape);
             assertEquals(List.of(only), Variable.of("x", shape).candidates());
-            assertEquals(Layout.rowMajor(shape), only.layout());
+            assertEquals(Layout.rowMajor(shape), only.asLayout());
             assertEquals(shape.size(), only.storageSize());
             assertEquals(Kind.PLAIN, only.kind());
         }
@@ -60,11 +60,11 @@ class BufferLayoutTest {
                 List.of("(0, 1)", "(1, 0)", "(0/4, 1, 0%4)", "(1/4, 0, 1%4)").stream()
                         .map(order -> "[8, 12] as " + order)
                         .toList(),
-                BufferLayout.all(Shape.of(8, 12), 4, 5).stream()
+                BufferLayout.usual(Shape.of(8, 12), 4, 5).stream()
                         .limit(4)
                         .map(Object::toString)
                         .toList());
-        List<BufferLayout> all = BufferLayout.all(Shape.of(8, 12), 4, 5);
+        List<BufferLayout> all = BufferLayout.usual(Shape.of(8, 12), 4, 5);
         assertEquals(BufferLayout.tiled(Shape.of(8, 12), 4, 4), all.get(4));
         assertEquals(BufferLayout.splat(Shape.of(8, 12)), all.getLast());
         assertEquals(7, all.size());
@@ -77,7 +77,7 @@ class BufferLayoutTest {
     void holdsMoreThanTwoBillionElements() {
         BufferLayout tiled = BufferLayout.tiled(Shape.of(1L << 33, 1L << 20), 8, 8);
         long[] last = new long[1];
-        tiled.layout().toSource(new long[] {(1L << 33) - 1, (1L << 20) - 1}, last);
+        tiled.asLayout().toSource(new long[] {(1L << 33) - 1, (1L << 20) - 1}, last);
         assertEquals((1L << 53) - 1, last[0]);
         assertEquals(1L << 53, tiled.storageSize());
     }
@@ -86,7 +86,7 @@ class BufferLayoutTest {
     void expressionsAndRulesAgreeWithTheOffsets(@ForAll long seed) {
         Random random = new Random(seed);
         Shape shape = Shape.of(random.longs(random.nextInt(4), 1, 7).toArray());
-        List<BufferLayout> all = BufferLayout.all(shape, 2, 3);
+        List<BufferLayout> all = BufferLayout.usual(shape, 2, 3);
         BufferLayout root = all.get(random.nextInt(all.size()));
         Term term = Term.of(root);
         for (int steps = random.nextInt(4); steps > 0; steps--) {
@@ -101,8 +101,8 @@ class BufferLayoutTest {
         Offsets offsets = Offsets.of(layout);
         assertEquals(offsets.kind(), layout.kind());
         assertEquals(offsets.stored(), layout.storageSize());
-        assertEquals(Shape.of(offsets.stored()), layout.layout().sourceShape());
-        IndexMap map = IndexMap.of(layout.layout());
+        assertEquals(Shape.of(offsets.stored()), layout.asLayout().sourceShape());
+        IndexMap map = IndexMap.of(layout.asLayout());
         assertTrue(map.stages().size() <= 1, layout::toString);
         assertEquals(offsets.stored() < layout.shape().size() ? Aliasing.CERTAIN : Aliasing.NONE, map.aliasing());
         for (int axis = 0; axis < layout.shape().rank(); axis++) {

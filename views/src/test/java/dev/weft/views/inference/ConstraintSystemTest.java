@@ -38,24 +38,24 @@ class ConstraintSystemTest {
                 ConstraintSystem.of(equal(y, x)).and(ConstraintSystem.of(equal(y, x), equal(z, PLANAR)));
         assertEquals(ConstraintSystem.of(equal(y, x), equal(z, PLANAR)), joined);
         assertEquals(List.of(y, x, z), joined.unknowns());
-        assertEquals(List.of(y, x), joined.reduce().unknowns());
-        assertEquals(new Outcome.Solved(Map.of(x, PLANAR, y, PLANAR, z, PLANAR), 0), joined.solve());
-        assertEquals(new Outcome.Solved(Map.of(), 0), ConstraintSystem.of().solve(0));
+        assertEquals(List.of(y, x), joined.propagate().unknowns());
+        assertEquals(new Outcomes.Solved(Map.of(x, PLANAR, y, PLANAR, z, PLANAR), 0), joined.solve());
+        assertEquals(new Outcomes.Solved(Map.of(), 0), ConstraintSystem.of().solve(0));
     }
 
     @Test
     void propagatesThroughEqualitiesInBothDirections() {
         Variable flat = Variable.of("flat", Shape.of(48 * 64, 32));
         Variable sums = Variable.of("sums", Shape.of(32, 64));
-        Reduction reduction = ConstraintSystem.of(
+        Propagation propagation = ConstraintSystem.of(
                         equal(sums, x.reduce(1)),
-                        equal(x.transpose(1, 2, 0).reshape(-1, 32), flat),
+                        equal(x.permute(1, 2, 0).reshape(-1, 32), flat),
                         equal(flat, BufferLayout.tiled(flat.shape(), 48 * 64, 8)),
                         equal(x, y))
-                .reduce();
-        assertEquals(List.of(BufferLayout.tiled(SHAPE, 8, 1, 1)), reduction.candidates(x));
-        assertEquals(List.of(BufferLayout.tiled(sums.shape(), 8, 1)), reduction.candidates(sums));
-        assertEquals(List.of(), reduction.constraints());
+                .propagate();
+        assertEquals(List.of(BufferLayout.tiled(SHAPE, 8, 1, 1)), propagation.candidates(x));
+        assertEquals(List.of(BufferLayout.tiled(sums.shape(), 8, 1)), propagation.candidates(sums));
+        assertEquals(List.of(), propagation.constraints());
     }
 
     @Test
@@ -64,19 +64,19 @@ class ConstraintSystemTest {
         ConstraintSystem system =
                 ConstraintSystem.of(relayout(z, last, 4), relayout(y, z, 4), relayout(x, y, 4), notOfKind(y, SPLAT));
         BufferLayout splat = BufferLayout.splat(SHAPE);
-        assertTrue(system.reduce().candidates(x).contains(splat));
-        assertFalse(system.reduce().candidates(last).contains(splat));
-        assertTrue(system.and(ConstraintSystem.of(equal(last, splat))).reduce().isContradictory());
+        assertTrue(system.propagate().candidates(x).contains(splat));
+        assertFalse(system.propagate().candidates(last).contains(splat));
+        assertTrue(system.and(ConstraintSystem.of(equal(last, splat))).propagate().isContradictory());
     }
 
     @Test
     void mergesDivisibilityByGcdAcrossEqualities() {
-        Reduction reduction = ConstraintSystem.of(
+        Propagation propagation = ConstraintSystem.of(
                         divides(x, 24, 0, 0), equal(y, z), divides(x, 16, 12, 0), equal(x, y), divides(z, 0, 9, 0))
-                .reduce();
-        assertEquals(List.of(divides(x, 8, 3, 0), equal(y, z), equal(x, y)), reduction.constraints());
-        assertTrue(reduction.candidates(y).contains(BufferLayout.tiled(SHAPE, 8, 1, 1)));
-        assertFalse(reduction.candidates(y).contains(BufferLayout.tiled(SHAPE, 16, 1, 1)));
+                .propagate();
+        assertEquals(List.of(divides(x, 8, 3, 0), equal(y, z), equal(x, y)), propagation.constraints());
+        assertTrue(propagation.candidates(y).contains(BufferLayout.tiled(SHAPE, 8, 1, 1)));
+        assertFalse(propagation.candidates(y).contains(BufferLayout.tiled(SHAPE, 16, 1, 1)));
     }
 
     @Test
@@ -117,15 +117,15 @@ class ConstraintSystemTest {
                 equal(ring.get(0).transpose(), ring.get(1)),
                 equal(ring.get(1).transpose(), ring.get(2)),
                 equal(ring.get(2).transpose(), ring.get(0)));
-        assertFalse(ConstraintSystem.of(constraints).reduce().isContradictory());
+        assertFalse(ConstraintSystem.of(constraints).propagate().isContradictory());
         assertEquals(
-                new Outcome.Unsatisfiable(constraints),
+                new Outcomes.Unsatisfiable(constraints),
                 ConstraintSystem.of(constraints).solve());
     }
 
     @Test
     void solvesALongChainWhoseNeighboursConflict() {
-        List<BufferLayout> orders = BufferLayout.all(SHAPE);
+        List<BufferLayout> orders = BufferLayout.usual(SHAPE);
         List<Variable> buffers = IntStream.range(0, 10_000)
                 .mapToObj(k -> Variable.among("b" + k, orders))
                 .toList();
@@ -165,8 +165,8 @@ class ConstraintSystemTest {
         all.add(needed.getLast());
         ConstraintSystem system = ConstraintSystem.of(all);
         // A search for each constraint would take billions of steps.
-        assertEquals(new Outcome.Unsatisfiable(needed), system.solve(100_000_000));
-        assertEquals(new Outcome.OutOfBudget(2_000_000, all), system.solve(2_000_000));
+        assertEquals(new Outcomes.Unsatisfiable(needed), system.solve(100_000_000));
+        assertEquals(new Outcomes.OutOfBudget(2_000_000, all), system.solve(2_000_000));
     }
 
     @Test
@@ -179,7 +179,7 @@ class ConstraintSystemTest {
             constraints.add(transferable(buffer, k % 3, 4));
         }
         assertEquals(
-                new Outcome.OutOfBudget(20_000_000, List.of()),
+                new Outcomes.OutOfBudget(20_000_000, List.of()),
                 ConstraintSystem.of(constraints).solve(20_000_000));
     }
 
@@ -203,7 +203,7 @@ class ConstraintSystemTest {
                 .limit(50_000)
                 .toList();
         Expression last = all.getLast();
-        assertEquals(last.transpose(), last.transpose(2, 1, 0));
+        assertEquals(last.transpose(), last.permute(2, 1, 0));
         assertNotEquals(last, last.transpose().transpose());
     }
 
@@ -213,7 +213,7 @@ class ConstraintSystemTest {
         ConstraintSystem system = ConstraintSystem.of(transferable(x, 0, 8));
         String cause = "no constraint names this x, but another variable of that name";
         assertRefused(cause, () -> system.solve().orElseThrow().get(namesake.transpose()));
-        assertRefused(cause, () -> system.reduce().candidates(namesake));
+        assertRefused(cause, () -> system.propagate().candidates(namesake));
         assertInstanceOf(
                 Outcome.Solved.class,
                 system.and(ConstraintSystem.of(transferable(namesake, 1, 8))).solve());
@@ -225,15 +225,15 @@ class ConstraintSystemTest {
         assertInstanceOf(
                 Outcome.Unsatisfiable.class,
                 ConstraintSystem.of(equal(uneven, uneven)).solve());
-        assertRefused("unevenly", () -> new Outcome.Solved(Map.of(), 0).get(uneven));
+        assertRefused("unevenly", () -> new Outcomes.Solved(Map.of(), 0).get(uneven));
     }
 
     @Test
     void refusesBadInputByName() {
         assertRefused(
-                "equal(x, y.transpose(2, 1, 0)): the shapes [32, 48, 64] and [64, 48, 32] differ",
+                "equal(x, y.permute(2, 1, 0)): the shapes [32, 48, 64] and [64, 48, 32] differ",
                 () -> equal(x, y.transpose()));
-        assertRefused("transpose [0, 0, 1] of [32, 48, 64]: axis 0 is named twice", () -> x.transpose(0, 0, 1));
+        assertRefused("permute [0, 0, 1] of [32, 48, 64]: axis 0 is named twice", () -> x.permute(0, 0, 1));
         assertRefused("reduce [3] of [32, 48, 64]: axis 3 is outside rank 3", () -> x.reduce(3));
         assertRefused("reshape [7, -1]", () -> x.reshape(7, -1));
         assertRefused("broadcast [5]", () -> x.broadcast(5));
@@ -243,7 +243,7 @@ class ConstraintSystemTest {
         assertRefused("divides x of [32, 48, 64]: rank 3 needs as many extents, not 1", () -> divides(x, 8));
         assertRefused("negative", () -> divides(x, 8, -8, 8));
         assertRefused("5 is no positive divisor of axis 1", () -> BufferLayout.tiled(SHAPE, 1, 5, 1));
-        assertRefused("block size 0", () -> BufferLayout.all(SHAPE, 0));
+        assertRefused("block size 0", () -> BufferLayout.usual(SHAPE, 0));
         assertRefused("candidates, not 0", () -> Variable.among("v", List.of()));
         assertRefused("another shape", () -> Variable.among("v", List.of(PLANAR, BufferLayout.splat(Shape.of(2)))));
         assertRefused("budget -1", () -> ConstraintSystem.of().solve(-1));
@@ -251,14 +251,14 @@ class ConstraintSystemTest {
                 "no constraint names x",
                 () -> ConstraintSystem.of().solve().orElseThrow().get(x));
         assertRefused(
-                "no constraint names x", () -> ConstraintSystem.of().reduce().candidates(x));
+                "no constraint names x", () -> ConstraintSystem.of().propagate().candidates(x));
     }
 
     @Test
     void refusesWhatIsPastALimit() {
         Shape manyAxes = Shape.of(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2);
         assertRefused("limit of 5", () -> Variable.of("v", manyAxes));
-        assertRefused("limit of 4096", () -> BufferLayout.all(manyAxes));
+        assertRefused("limit of 4096", () -> BufferLayout.usual(manyAxes));
         List<Variable> huge = buffers(6, Shape.of(1L << 28, 1L << 29));
         assertRefused("limit of 2^62", () -> relayout(huge.get(0), huge.get(1), 16));
         assertRefused("limit of 2^62", () -> ConstraintSystem.of(chain(huge)).solve());

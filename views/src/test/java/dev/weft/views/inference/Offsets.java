@@ -12,7 +12,7 @@ import java.util.stream.LongStream;
 /** The oracle: a layout as the list of its offsets, with each operation and rule worked out from that list alone. */
 record Offsets(Shape shape, List<Long> list) {
     static Offsets of(BufferLayout layout) {
-        return of(layout.layout());
+        return of(layout.asLayout());
     }
 
     static Offsets of(Layout layout) {
@@ -69,7 +69,7 @@ record Offsets(Shape shape, List<Long> list) {
         if (stored() < list.size()) {
             return stored() == 1 ? Kind.SPLAT : Kind.BROADCAST;
         }
-        return IntStream.range(0, shape.rank()).allMatch(axis -> block(axis) == 1) ? Kind.PLAIN : Kind.BLOCKED;
+        return IntStream.range(0, shape.rank()).allMatch(axis -> block(axis) == 1) ? Kind.PLAIN : Kind.TILED;
     }
 
     boolean isTransferable(int axis, int lanes) {

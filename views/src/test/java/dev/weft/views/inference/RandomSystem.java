@@ -18,7 +18,7 @@ import java.util.stream.IntStream;
 /** A small random system whose constraints the {@link Offsets} oracle judges, and a brute force over it. */
 final class RandomSystem {
     private static final Shape SHAPE = Shape.of(4, 2, 4);
-    private static final List<BufferLayout> LAYOUTS = BufferLayout.all(SHAPE, 2);
+    private static final List<BufferLayout> LAYOUTS = BufferLayout.usual(SHAPE, 2);
     private static final long FAILS = -1;
 
     /** The oracle is slow, and all systems ask it the same few questions. */
@@ -80,13 +80,13 @@ final class RandomSystem {
     /** Equalities that keep or swap the order of two axes. An odd cycle of swaps is a conflict that no link shows. */
     static RandomSystem twisted(Random random) {
         RandomSystem system = new RandomSystem(
-                random, random.nextInt(4, 6), 4, BufferLayout.all(SHAPE).subList(0, 6));
+                random, random.nextInt(4, 6), 4, BufferLayout.usual(SHAPE).subList(0, 6));
         for (Variable from : system.variables) {
             for (Variable to : system.variables.subList(0, system.variables.indexOf(from))) {
                 Term order = Term.of(from).reduce(1);
                 switch (random.nextInt(4)) {
                     case 0 -> system.addEqual(order, Term.of(to).reduce(1));
-                    case 1 -> system.addEqual(order.transpose(1, 0), Term.of(to).reduce(1));
+                    case 1 -> system.addEqual(order.permute(1, 0), Term.of(to).reduce(1));
                     default -> system.addRelayout(Term.of(from), Term.of(to), 16);
                 }
             }
@@ -209,8 +209,8 @@ final class RandomSystem {
     /** A view that has the shape of its root. */
     private Term viewOf(Expression root) {
         return switch (random.nextInt(6)) {
-            case 0 -> Term.of(root).transpose(2, 1, 0);
-            case 1 -> Term.of(root).reshape(8, 4).transpose(1, 0).reshape(4, 2, 4);
+            case 0 -> Term.of(root).permute(2, 1, 0);
+            case 1 -> Term.of(root).reshape(8, 4).permute(1, 0).reshape(4, 2, 4);
             default -> Term.of(root);
         };
     }

@@ -20,7 +20,7 @@ record Term(Expression expression, Function<Offsets, Optional<Offsets>> oracle) 
     Term step(Random random) {
         Shape shape = expression.shape();
         return switch (random.nextInt(shape.rank() == 0 ? 3 : 4)) {
-            case 0 -> transpose(shuffledAxes(shape, random));
+            case 0 -> permute(shuffledAxes(shape, random));
             case 1 -> reshape(factors(shape.size(), random));
             case 2 ->
                 broadcast(LongStream.concat(
@@ -31,8 +31,8 @@ record Term(Expression expression, Function<Offsets, Optional<Offsets>> oracle) 
         };
     }
 
-    Term transpose(int... axes) {
-        return then(expression.transpose(axes), offsets -> offsets.view(layout -> layout.permute(axes)));
+    Term permute(int... axes) {
+        return then(expression.permute(axes), offsets -> offsets.view(layout -> layout.permute(axes)));
     }
 
     Term reshape(long... extents) {

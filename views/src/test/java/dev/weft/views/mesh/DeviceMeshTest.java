@@ -26,7 +26,7 @@ class DeviceMeshTest {
         SplittableRandom random = new SplittableRandom(seed);
         DeviceMesh root = RandomSharding.mesh(random);
         int rank = root.ranks()[random.nextInt(root.size())];
-        List<String> names = new ArrayList<>(root.names());
+        List<String> names = new ArrayList<>(root.axisNames());
         Collections.shuffle(names, random);
         String[] axes = names.subList(0, random.nextInt(names.size()) + 1).toArray(String[]::new);
 
@@ -34,7 +34,7 @@ class DeviceMeshTest {
         for (int member : mesh.ranks()) {
             long[] position = root.positionOf(rank);
             for (int k = 0; k < axes.length; k++) {
-                position[root.names().indexOf(axes[k])] = mesh.positionOf(member)[k];
+                position[root.axisNames().indexOf(axes[k])] = mesh.positionOf(member)[k];
             }
             assertEquals(member, root.rankAt(position));
         }

@@ -69,7 +69,7 @@ class MeshLayoutTest {
         SplittableRandom random = new SplittableRandom(seed);
         long[] strides = {0, 1, 1, 2, 2, 3, 4, 6, 12};
         int rank = random.nextInt(1, 4);
-        return new MeshLayout(NestedLayout.of(
+        return MeshLayout.of(NestedLayout.of(
                 IntTuple.tuple(random.longs(rank, 1, 5).toArray()),
                 IntTuple.tuple(random.ints(rank, 0, strides.length)
                         .mapToLong(k -> strides[k])

@@ -18,7 +18,7 @@ class PlacementTest {
         Sharding sharding = new RandomSharding(random, RandomSharding.shape(random)).sharding();
         String placements =
                 sharding.placements().stream().map(Placement::toString).collect(Collectors.joining(", "));
-        Sharding read = Sharding.of(DeviceMesh.parse(sharding.mesh().toString()), placements);
+        Sharding read = Sharding.parse(DeviceMesh.parse(sharding.mesh().toString()), placements);
         assertEquals(sharding, read);
         assertEquals(sharding.hashCode(), read.hashCode());
     }
@@ -42,11 +42,11 @@ class PlacementTest {
         DeviceMesh mesh = DeviceMesh.parse("dp=2, tp=2");
         Sharding expected = Sharding.of(mesh, Placement.replicate(), Placement.shard(1));
         for (String text : List.of("R,S(1)", "[Replicate(), Shard(1)]", " (Replicate(), Shard(dim=1))\n")) {
-            assertEquals(expected, Sharding.of(mesh, text));
+            assertEquals(expected, Sharding.parse(mesh, text));
         }
         assertEquals(
                 List.of(Placement.shard(0)),
-                Sharding.of(DeviceMesh.parse("tp=2"), "(Shard(dim=0),)").placements());
+                Sharding.parse(DeviceMesh.parse("tp=2"), "(Shard(dim=0),)").placements());
     }
 
     @Test
@@ -56,7 +56,7 @@ class PlacementTest {
             assertEquals(mesh, DeviceMesh.parse(text));
         }
         for (String text : List.of("R, S(1),", "\u200ER,\u200B S(1)", "[\n  R,\n  S(1),\n]")) {
-            assertEquals(Sharding.of(mesh, "R, S(1)"), Sharding.of(mesh, text));
+            assertEquals(Sharding.parse(mesh, "R, S(1)"), Sharding.parse(mesh, text));
         }
     }
 

@@ -33,7 +33,7 @@ final class RandomSharding {
         for (long ways : mesh.shape().toArray()) {
             placements.add(tensor.rank() == 0 || random.nextInt(4) == 0 ? replicate((int) ways) : shard((int) ways));
         }
-        this.sharding = new Sharding(mesh, placements);
+        this.sharding = Sharding.of(mesh, placements);
     }
 
     static Shape shape(RandomGenerator random) {

@@ -143,8 +143,8 @@ class ReshardPlanTest {
         List<Placement> placements = IntStream.range(0, 4)
                 .mapToObj(axis -> Placement.shard(axis).withRatios(ratios))
                 .toList();
-        Sharding whole = Sharding.of(DeviceMesh.parse("all=1"), "replicate");
-        ReshardPlan plan = ReshardPlan.of(Shape.of(512, 512, 512, 512), new Sharding(mesh, placements), whole);
+        Sharding whole = Sharding.parse(DeviceMesh.parse("all=1"), "replicate");
+        ReshardPlan plan = ReshardPlan.of(Shape.of(512, 512, 512, 512), Sharding.of(mesh, placements), whole);
         assertTrue(plan.toString().endsWith("and " + ((1L << 36) - 16) + " more blocks"));
     }
 }

@@ -109,7 +109,7 @@ class ShardingTest {
     }
 
     static Sharding sharding(String mesh, String placements) {
-        return Sharding.of(DeviceMesh.parse(mesh), placements);
+        return Sharding.parse(DeviceMesh.parse(mesh), placements);
     }
 
     private static void assertShards(long extent, String mesh, String placements, String... expected) {

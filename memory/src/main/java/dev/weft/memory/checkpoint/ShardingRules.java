@@ -34,7 +34,7 @@ import java.util.regex.Pattern;
  * <p>So that a typo is noticed, every tensor needs a rule, and every rule must place a tensor, unless it starts with
  * {@code optional} or its pattern is {@code *}.
  */
-public final class Rules {
+public final class ShardingRules {
     private static final int MAX_BYTES = 1 << 20;
     private static final Pattern BLANKS = Pattern.compile("[\\s\\h\\v\\uFEFF]+");
     private static final Pattern COMMENT = Pattern.compile("(?:^| )#.*");
@@ -43,7 +43,7 @@ public final class Rules {
     private final String text;
     private final List<Rule> rules = new ArrayList<>();
 
-    private Rules(String origin, String text) {
+    private ShardingRules(String origin, String text) {
         this.origin = origin;
         this.text = text;
         List<String> lines = text.lines().toList();
@@ -65,8 +65,8 @@ public final class Rules {
      *
      * @throws IllegalArgumentException if a line is neither a rule, a comment nor blank. The message has its number.
      */
-    public static Rules parse(String text) {
-        return new Rules("rules", text);
+    public static ShardingRules parse(String text) {
+        return new ShardingRules("rules", text);
     }
 
     /**
@@ -75,7 +75,7 @@ public final class Rules {
      * @throws IOException if the file cannot be read, is not such a text, or is past the limit of 1 MiB
      * @throws IllegalArgumentException as {@link #parse} does
      */
-    public static Rules read(Path file) throws IOException {
+    public static ShardingRules read(Path file) throws IOException {
         try (InputStream in = Files.newInputStream(file)) {
             byte[] bytes = in.readNBytes(MAX_BYTES + 1);
             if (bytes.length > MAX_BYTES) {
@@ -85,7 +85,7 @@ public final class Rules {
             if (text.contains("\0")) {
                 throw new IOException("the rules are not text in UTF-8");
             }
-            return new Rules(file.toString(), text);
+            return new ShardingRules(file.toString(), text);
         } catch (IOException e) {
             throw FileErrors.of("read", file, e);
         }

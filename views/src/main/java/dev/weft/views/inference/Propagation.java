@@ -7,13 +7,15 @@ import java.util.Map;
 /**
  * What follows from a system with no search. A candidate is left only if it has, in every constraint, a partner that is
  * left too. No solution is lost, and if the constraints form no cycle, each candidate that is left is part of one.
+ *
+ * <p>A propagation is immutable, and equals only itself.
  */
-public final class Reduction {
+public final class Propagation {
     private final Map<Variable, List<BufferLayout>> candidates = new LinkedHashMap<>();
     private final List<Constraint> constraints;
     private final boolean contradictory;
 
-    Reduction(Network network) {
+    Propagation(Network network) {
         contradictory = network.isContradictory();
         constraints = network.constraints();
         network.nodes().forEach((root, node) -> {
@@ -69,7 +71,7 @@ public final class Reduction {
     /** Returns a line for each variable, with its layout or the number of candidates left. */
     @Override
     public String toString() {
-        StringBuilder text = new StringBuilder(contradictory ? "contradictory" : "reduced");
+        StringBuilder text = new StringBuilder(contradictory ? "contradictory" : "propagated");
         candidates.forEach((variable, left) -> text.append("\n  ")
                 .append(variable)
                 .append(left.size() == 1 ? " = " + left.getFirst() : " has " + left.size() + " candidates"));

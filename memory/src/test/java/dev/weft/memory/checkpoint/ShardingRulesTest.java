@@ -23,9 +23,9 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class RulesTest {
+class ShardingRulesTest {
     /** The placements of 6×4 tensors over dp and tp, in the order of their names. */
-    private static List<String> place(Rules rules, String... names) {
+    private static List<String> place(ShardingRules rules, String... names) {
         return rules
                 .place(
                         Stream.of(names)
@@ -47,7 +47,7 @@ class RulesTest {
                 "a.q dp=shard(1) tp=shard(0,ratios=2:1)\noptional a.* tp=shard(0)\nb replicate\n* tp=shard(0)"
             })
     void everySpellingGivesTheSameRules(String text, @TempDir Path folder) throws IOException {
-        Rules rules = Rules.read(Files.writeString(folder.resolve("rules"), text));
+        ShardingRules rules = ShardingRules.read(Files.writeString(folder.resolve("rules"), text));
         assertEquals(List.of("[shard(1), shard(0, ratios=2:1)]", "[replicate, replicate]"), place(rules, "a.q", "b"));
         assertEquals(text, rules.toString());
     }
@@ -55,14 +55,14 @@ class RulesTest {
     @Test
     void anotherEncodingIsRefusedInARuleAndHarmlessInAComment(@TempDir Path folder) throws IOException {
         Path file = Files.writeString(folder.resolve("rules"), "# é\noptional é tp=shard(0)\n* replicate", ISO_8859_1);
-        assertRefused(IllegalArgumentException.class, () -> Rules.read(file), "line 2", "UTF-8");
+        assertRefused(IllegalArgumentException.class, () -> ShardingRules.read(file), "line 2", "UTF-8");
     }
 
     @Test
     void letterCaseTellsNamesApartThatDifferInNothingElse() {
         assertEquals(
                 List.of("[replicate, shard(1)]", "[replicate, shard(0)]"),
-                place(Rules.parse("w tp=shard(0)\nW tp=shard(1)"), "W", "w"));
+                place(ShardingRules.parse("w tp=shard(0)\nW tp=shard(1)"), "W", "w"));
     }
 
     @ParameterizedTest
@@ -83,20 +83,20 @@ class RulesTest {
     void aMistakeIsNamedWithItsLine(String line, String cause) {
         assertRefused(
                 IllegalArgumentException.class,
-                () -> place(Rules.parse("\na replicate\n" + line), "a", "b", "c"),
+                () -> place(ShardingRules.parse("\na replicate\n" + line), "a", "b", "c"),
                 cause);
     }
 
     @Test
     void aFileThatHoldsNoRulesIsNamed(@TempDir Path folder) throws IOException {
         Path file = folder.resolve("rules");
-        assertRefused(IOException.class, () -> Rules.read(file), file + ": cannot read: no such file");
+        assertRefused(IOException.class, () -> ShardingRules.read(file), file + ": cannot read: no such file");
         Files.writeString(file, "* replicate", UTF_16);
-        assertRefused(IOException.class, () -> Rules.read(file), "UTF-8");
+        assertRefused(IOException.class, () -> ShardingRules.read(file), "UTF-8");
         Files.writeString(file, "#".repeat((1 << 20) + 1));
-        assertRefused(IOException.class, () -> Rules.read(file), "limit of 1 MiB");
+        assertRefused(IOException.class, () -> ShardingRules.read(file), "limit of 1 MiB");
         Files.writeString(file, "\n?");
-        assertRefused(IllegalArgumentException.class, () -> Rules.read(file), file + ", line 2");
+        assertRefused(IllegalArgumentException.class, () -> ShardingRules.read(file), file + ", line 2");
     }
 
     @Property(seed = "1", tries = 2000)
