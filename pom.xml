@@ -23,6 +23,7 @@
     <module>native-stubs</module>
     <module>bench</module>
     <module>tools/cli</module>
+    <module>examples</module>
   </modules>
 
   <properties>
