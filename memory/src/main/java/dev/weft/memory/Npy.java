@@ -17,8 +17,10 @@ import java.util.Set;
 /**
  * NumPy's {@code .npy} files, versions 1 to 3, in either axis order and byte order. Nothing is ever unpickled.
  *
- * <p>Every {@link IOException} names the file and the cause. A file is refused if it is not a regular file in this
- * format, is shorter than its header says, has a header past 1 MiB, or has an element type that is no {@link DType}.
+ * <p>Every {@link IOException} names the file and the cause. It is a {@link java.nio.file.NoSuchFileException} if the
+ * file to read or the folder to write in is missing, and an {@link java.nio.file.AccessDeniedException} if a permission
+ * is. An interrupt that comes before the last access to the file ends a call with an {@code IOException} too, and the
+ * thread stays interrupted.
  */
 public final class Npy {
     private Npy() {}
@@ -34,12 +36,16 @@ public final class Npy {
      *
      * @param mode {@code READ_WRITE} lets writes reach the file, and {@code PRIVATE} keeps them in memory. Both need the
      *     permission to write.
+     * @throws IOException if the path is no regular file on the default file system; or the file is not in the format,
+     *     is shorter than its header says, has a header past 1 MiB, or has an element type that is no {@link DType}
+     * @throws IllegalStateException if the arena is closed
+     * @throws WrongThreadException if the arena is confined to another thread
      */
     public static Tensor map(Path path, MapMode mode, Arena arena) throws IOException {
         boolean readOnly = mode.equals(MapMode.READ_ONLY);
         Set<StandardOpenOption> access =
                 readOnly ? Set.of(StandardOpenOption.READ) : Set.of(StandardOpenOption.READ, StandardOpenOption.WRITE);
-        try (FileChannel channel = FileChannel.open(FileErrors.requireRegular(path), access)) {
+        try (FileChannel channel = FileChannel.open(FileErrors.requireMappable(path), access)) {
             NpyHeader header = NpyHeader.read(Channels.newInputStream(channel));
             long start = channel.position();
             header.requireData(channel.size() - start);
@@ -50,7 +56,10 @@ public final class Npy {
         }
     }
 
-    /** Reads a file into a new, writable tensor that is row-major and in native byte order. */
+    /**
+     * Reads a file into a new, writable tensor that is row-major and in native byte order. It copies from a {@linkplain
+     * #map(Path, MapMode, Arena) mapping} that lasts for the call, and throws what making one does.
+     */
     public static Tensor read(Path path, Arena arena) throws IOException {
         try (Arena mapping = Arena.ofConfined()) {
             Tensor stored = map(path, mapping);
@@ -72,8 +81,12 @@ public final class Npy {
      * mapping of the same file, and goes on showing the old contents. A symbolic link is followed, and a file that is
      * replaced keeps its permissions. A write that is still running when the JVM starts to shut down is abandoned.
      *
-     * @throws IllegalArgumentException if the format has no name for the element type (bfloat16 and float8), or the
-     *     options ask for compression or for a cast that {@link Tensor#castTo} refuses
+     * @throws IOException if the path is a read-only file or no regular file, its folder cannot be written, or the
+     *     system fails to write, as on a full disk
+     * @throws IllegalArgumentException if the format has no name for the type to store (bfloat16 and float8), the data
+     *     is past 2^63 - 1 bytes, or the options ask for compression or for a cast that {@link Tensor#castTo} refuses
+     * @throws IllegalStateException if an element is to be read, and the tensor's arena is closed
+     * @throws WrongThreadException if an element is to be read, and the tensor's arena is confined to another thread
      */
     public static void write(Path path, Tensor tensor, WriteOptions options) throws IOException {
         try {

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * How tensors are written to a file. Options are immutable: each method returns a changed copy. A format refuses an
- * option that it cannot honour.
+ * option that it cannot honour, with an {@link IllegalArgumentException} from its {@code write}.
  */
 public final class WriteOptions {
     private static final WriteOptions DEFAULTS =
@@ -53,7 +53,7 @@ public final class WriteOptions {
         return DEFAULTS;
     }
 
-    /** Stores the elements with the first axis running fastest, which NumPy calls Fortran order. */
+    /** Stores the elements with the first axis running fastest, which NumPy calls Fortran order. Not for safetensors. */
     public WriteOptions columnMajor() {
         return new WriteOptions(true, compressed, order, dtype, threads, onPlan, onProgress);
     }
@@ -63,7 +63,7 @@ public final class WriteOptions {
         return new WriteOptions(columnMajor, true, order, dtype, threads, onPlan, onProgress);
     }
 
-    /** Stores the elements in this byte order. */
+    /** Stores the elements in this byte order. {@link Safetensors} refuses big-endian. */
     public WriteOptions order(ByteOrder order) {
         return new WriteOptions(columnMajor, compressed, order, dtype, threads, onPlan, onProgress);
     }
@@ -79,7 +79,10 @@ public final class WriteOptions {
         return new WriteOptions(columnMajor, compressed, order, dtype, threads, onPlan, onProgress);
     }
 
-    /** Shows the listener the plan of each tensor's first block before it runs. Up to 16 MiB are one block. */
+    /**
+     * Shows the listener the plan of each tensor's first block before it runs, on the calling thread. Up to 16 MiB are
+     * one block. If the listener throws, the write is abandoned.
+     */
     public WriteOptions onPlan(Consumer<CopyPlan> listener) {
         return new WriteOptions(columnMajor, compressed, order, dtype, threads, listener, onProgress);
     }
@@ -97,7 +100,7 @@ public final class WriteOptions {
     }
 
     NpyHeader npyHeaderOf(Tensor tensor) {
-        return new NpyHeader(dtypeOf(tensor), order, tensor.shape(), columnMajor);
+        return NpyHeader.of(dtypeOf(tensor), order, tensor.shape(), columnMajor);
     }
 
     Tensor inFileOrder(Tensor tensor) {

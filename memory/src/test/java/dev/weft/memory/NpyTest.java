@@ -44,6 +44,16 @@ class NpyTest {
         assertArrayEquals(Files.readAllBytes(original), Files.readAllBytes(copy));
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"0, 0", "0", ":1", ":, :1", ":0"})
+    void saysRowMajorWhereBothOrdersAgreeAsNumPyDoes(String slice) throws IOException {
+        Path rows = folder.resolve("rows.npy");
+        Path columns = folder.resolve("columns.npy");
+        Npy.write(rows, matrix.slice(slice));
+        Npy.write(columns, matrix.slice(slice), WriteOptions.defaults().columnMajor());
+        assertArrayEquals(Files.readAllBytes(rows), Files.readAllBytes(columns));
+    }
+
     @Test
     void writesOntoItsOwnInput() throws IOException {
         Path file = saved();

@@ -153,9 +153,13 @@ class NpzTest {
 
     @Test
     void aMemberWithoutTheSuffixHidesNoOther() throws IOException {
-        zip(Map.of("x", Arrays.copyOf(headerOf(1), 129), "x.npy", Arrays.copyOf(headerOf(2), 130)));
+        zip(Map.of(
+                "x", Arrays.copyOf(headerOf(1), 129),
+                "x.npy", Arrays.copyOf(headerOf(2), 130),
+                "x.npy.npy", Arrays.copyOf(headerOf(3), 131)));
         assertEquals("uint8[1]", get("x").describe());
         assertEquals("uint8[2]", get("x.npy").describe());
+        assertEquals("uint8[3]", get("x.npy.npy").describe());
     }
 
     @Test

@@ -12,9 +12,8 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.nio.channels.Channels;
+import java.nio.channels.ClosedByInterruptException;
 import java.nio.channels.FileChannel;
-import java.nio.channels.WritableByteChannel;
 import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.DoubleConsumer;
@@ -35,6 +34,8 @@ public record BlockWriter(
     /** A square float32 block of this size has runs of two pages on each side. */
     public static final long BLOCK_BYTES = 16 << 20;
 
+    private static final int CHUNK_ELEMENTS = 8192;
+
     /** Takes a run of the output, and its offset there in bytes. */
     @FunctionalInterface
     private interface Sink {
@@ -52,10 +53,16 @@ public record BlockWriter(
 
     /** Writes the elements from first to last, for an output that cannot seek. A transpose then reads with gaps. */
     public void stream(Tensor tensor, OutputStream out) throws IOException {
-        WritableByteChannel channel = Channels.newChannel(out);
+        // Not Channels.newChannel(out): the thread that interrupts this one would close the stream in mid-write.
+        byte[] chunk = new byte[Math.clamp(tensor.shape().size(), 1, CHUNK_ELEMENTS) * dtype.byteSize()];
         write(tensor, true, (run, _) -> {
             while (run.hasRemaining()) {
-                channel.write(run);
+                if (Thread.currentThread().isInterrupted()) {
+                    throw new ClosedByInterruptException();
+                }
+                int length = Math.min(chunk.length, run.remaining());
+                run.get(chunk, 0, length);
+                out.write(chunk, 0, length);
             }
         });
     }

@@ -1,9 +1,10 @@
 package dev.weft.memory.file;
 
 import java.io.IOException;
-import java.nio.channels.ClosedByInterruptException;
+import java.nio.channels.ClosedChannelException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
+import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -38,11 +39,20 @@ public final class FileErrors {
     }
 
     private static String reason(IOException cause) {
-        if (cause instanceof ClosedByInterruptException) {
+        // No channel is shared, so only an interrupt closes one early. A second call on it no longer says why.
+        if (cause instanceof ClosedChannelException) {
             return "the thread was interrupted";
         }
         String reason = cause instanceof FileSystemException system ? system.getReason() : cause.getMessage();
         return Objects.requireNonNullElse(reason, cause.getClass().getSimpleName());
+    }
+
+    /** Refuses also a file inside a jar or the like: only the default file system can map one. */
+    public static Path requireMappable(Path path) throws IOException {
+        if (!path.getFileSystem().equals(FileSystems.getDefault())) {
+            throw new IOException("it is not on the default file system; copy it there");
+        }
+        return requireRegular(path);
     }
 
     /** Refuses a pipe, which would block when opened, and a folder or a device, which must never be replaced. */

@@ -28,6 +28,13 @@ public record NpyHeader(DType dtype, ByteOrder order, Shape shape, boolean colum
         }
     }
 
+    /** The header to write. Where both axis orders give the same bytes, NumPy calls them row-major. */
+    public static NpyHeader of(DType dtype, ByteOrder order, Shape shape, boolean columnMajor) {
+        long longAxes =
+                Arrays.stream(shape.toArray()).filter(extent -> extent > 1).count();
+        return new NpyHeader(dtype, order, shape, columnMajor && longAxes > 1 && shape.size() > 0);
+    }
+
     /** Reads a header, and no byte beyond it. */
     public static NpyHeader read(InputStream in) throws IOException {
         byte[] magic = in.readNBytes(MAGIC.length);

@@ -10,9 +10,9 @@ import org.jspecify.annotations.Nullable;
 final class NpyHeaderParser {
     private static final int LONGEST_EXCERPT = 80;
 
-    // Python 2 wrote u'text' and 3L.
+    // Python 2 wrote u'text' and 3L. It read 010 as 8, and Python 3 refuses it.
     private static final Pattern STRING = Pattern.compile("u?('[^']*+'|\"[^\"]*+\")");
-    private static final Pattern INTEGER = Pattern.compile("(-?[0-9]++)L?");
+    private static final Pattern INTEGER = Pattern.compile("(-?(?:[1-9][0-9]*+|0++(?![0-9])))L?");
 
     private final String text;
     private int at;

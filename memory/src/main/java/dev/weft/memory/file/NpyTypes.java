@@ -2,10 +2,15 @@ package dev.weft.memory.file;
 
 import dev.weft.memory.DType;
 import java.nio.ByteOrder;
+import java.util.List;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Element types as an npy header spells them, such as {@code <f4}: a byte order, a kind and a size. */
 final class NpyTypes {
+    /** C's types whose size differs between systems, so that a file which names one is ambiguous. */
+    private static final Pattern SYSTEM_SIZED = Pattern.compile("[lLpPnN]|u?long|u?intp?|int_");
+
     private NpyTypes() {}
 
     static String descr(DType dtype, ByteOrder order) {
@@ -16,17 +21,17 @@ final class NpyTypes {
         return (dtype.byteSize() == 1 ? "|" : order == ByteOrder.BIG_ENDIAN ? ">" : "<") + code;
     }
 
+    /** The format allows all that {@code numpy.dtype} takes, and other writers than NumPy rely on it. */
     static DType dtype(String descr) {
         String code = descr.replaceFirst("^[<>|=]", "");
         for (DType dtype : DType.values()) {
             String known = code(dtype);
-            // NumPy also reads a type's name here, and some other writers rely on it.
-            if (known != null && (code.equals(known) || descr.equals(dtype.toString()))) {
+            if (known != null
+                    && (code.equals(known)
+                            || descr.equals(dtype.toString())
+                            || aliases(dtype).contains(code))) {
                 return dtype;
             }
-        }
-        if (code.equals("?")) {
-            return DType.BOOL;
         }
         throw unsupported("'" + descr + "'", meaning(code));
     }
@@ -54,7 +59,31 @@ final class NpyTypes {
         };
     }
 
+    /** NumPy's letter for a type, and its names after C and Python. */
+    private static List<String> aliases(DType dtype) {
+        return switch (dtype) {
+            case BOOL -> List.of("?", "bool_");
+            case INT8 -> List.of("b", "byte");
+            case INT16 -> List.of("h", "short");
+            case INT32 -> List.of("i", "intc");
+            case INT64 -> List.of("q", "longlong");
+            case UINT8 -> List.of("B", "ubyte");
+            case UINT16 -> List.of("H", "ushort");
+            case UINT32 -> List.of("I", "uintc");
+            case UINT64 -> List.of("Q", "ulonglong");
+            case FLOAT16 -> List.of("e", "half");
+            case FLOAT32 -> List.of("f", "single");
+            case FLOAT64 -> List.of("d", "double", "float");
+            case COMPLEX64 -> List.of("F", "csingle");
+            case COMPLEX128 -> List.of("D", "cdouble", "complex");
+            case BFLOAT16, FLOAT8_E4M3FN, FLOAT8_E5M2 -> List.of();
+        };
+    }
+
     private static String meaning(String code) {
+        if (SYSTEM_SIZED.matcher(code).matches()) {
+            return "its size depends on the system that wrote the file";
+        }
         return switch (code.isEmpty() ? ' ' : code.charAt(0)) {
             case 'O' -> "Python objects, which are never unpickled";
             case 'U', 'S' -> "strings";

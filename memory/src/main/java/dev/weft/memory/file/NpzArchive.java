@@ -11,15 +11,15 @@ import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.Collections;
-import java.util.HashMap;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.SequencedMap;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipException;
 import java.util.zip.ZipFile;
@@ -42,7 +42,7 @@ public record NpzArchive(ZipFile zip, SequencedMap<String, NpzMember> members) i
 
     /** Every exception names the file. */
     public static NpzArchive open(Path path, Arena arena) throws IOException {
-        try (FileChannel channel = FileChannel.open(FileErrors.requireRegular(path))) {
+        try (FileChannel channel = FileChannel.open(FileErrors.requireMappable(path))) {
             ZipFile zip = openZip(path, channel);
             try {
                 return new NpzArchive(zip, Collections.unmodifiableSequencedMap(members(zip, channel, arena)));
@@ -72,29 +72,41 @@ public record NpzArchive(ZipFile zip, SequencedMap<String, NpzMember> members) i
             throws IOException {
         List<? extends ZipEntry> entries = zip.stream().toList();
         long fileSize = channel.size();
-        Map<ZipEntry, Long> starts = locateStored(entries, channel, fileSize);
+        IdentityHashMap<ZipEntry, Long> starts = locateStored(entries, channel, fileSize);
         // One mapping for all: a process may have only some 65,000.
         MemorySegment file = starts.isEmpty() ? MemorySegment.NULL : channel.map(MapMode.READ_ONLY, 0, fileSize, arena);
         SequencedMap<String, NpzMember> members = new LinkedHashMap<>();
-        Set<String> bareNames = entries.stream()
-                .map(ZipEntry::getName)
-                .filter(name -> !name.endsWith(SUFFIX))
-                .collect(Collectors.toSet());
+        Set<String> unchanged = unchangedNames(entries);
         for (ZipEntry entry : entries) {
             if (!entry.isDirectory() && !MAC_ATTRIBUTES.test(entry.getName())) {
                 Long start = starts.get(entry);
                 MemorySegment stored = start == null ? null : file.asSlice(start, entry.getSize());
                 // Of two members with one name the later counts, as in NumPy: appending is how a zip is updated.
-                members.put(tensorName(entry.getName(), bareNames), new NpzMember(zip, entry, fileSize, stored));
+                members.put(tensorName(entry.getName(), unchanged), new NpzMember(zip, entry, fileSize, stored));
             }
         }
         return members;
     }
 
-    /** Beside a member {@code x}, the member {@code x.npy} keeps its suffix: NumPy finds them by these names too. */
-    private static String tensorName(String member, Set<String> bareNames) {
+    /** Beside a tensor that is named as its member {@code x}, the member {@code x.npy} keeps its suffix, as in NumPy. */
+    private static String tensorName(String member, Set<String> unchanged) {
         String stem = member.endsWith(SUFFIX) ? member.substring(0, member.length() - SUFFIX.length()) : member;
-        return bareNames.contains(stem) ? member : stem;
+        return unchanged.contains(stem) ? member : stem;
+    }
+
+    /** The members whose tensors have their whole names. Each depends only on shorter ones. */
+    private static Set<String> unchangedNames(List<? extends ZipEntry> entries) {
+        Set<String> unchanged = new HashSet<>();
+        List<String> members = entries.stream()
+                .map(ZipEntry::getName)
+                .sorted(Comparator.comparingInt(String::length))
+                .toList();
+        for (String member : members) {
+            if (tensorName(member, unchanged).equals(member)) {
+                unchanged.add(member);
+            }
+        }
+        return unchanged;
     }
 
     /**
@@ -102,9 +114,10 @@ public record NpzArchive(ZipFile zip, SequencedMap<String, NpzMember> members) i
      * one local header and not a byte more, so this hops from header to header for as long as each is the one that the
      * directory lists next. In NumPy's files and in Weft's, all are.
      */
-    private static Map<ZipEntry, Long> locateStored(
+    private static IdentityHashMap<ZipEntry, Long> locateStored(
             List<? extends ZipEntry> entries, FileChannel channel, long fileSize) throws IOException {
-        Map<ZipEntry, Long> starts = new HashMap<>();
+        // An entry hashes by its name, so many of one name would take quadratic time in a HashMap.
+        IdentityHashMap<ZipEntry, Long> starts = new IdentityHashMap<>();
         long next = 0;
         for (ZipEntry entry : entries) {
             FileRange rest = new FileRange(channel, next, fileSize);

@@ -14,7 +14,7 @@ import java.nio.file.Path;
 public record SafetensorsFile(Path path, SafetensorsHeader header, MemorySegment contents) {
     /** Every exception names the file. */
     public static SafetensorsFile map(Path path, Arena arena) throws IOException {
-        try (FileChannel channel = FileChannel.open(FileErrors.requireRegular(path))) {
+        try (FileChannel channel = FileChannel.open(FileErrors.requireMappable(path))) {
             SafetensorsHeader header = SafetensorsHeader.read(channel);
             return new SafetensorsFile(path, header, channel.map(MapMode.READ_ONLY, 0, header.fileSize(), arena));
         } catch (IOException e) {

@@ -26,7 +26,7 @@ record SafetensorsIndex(Map<String, String> parts) {
         try (FileChannel channel = FileChannel.open(FileErrors.requireRegular(path))) {
             long size = channel.size();
             if (size > SafetensorsHeader.MAX_LENGTH) {
-                throw new IOException("the index of " + size + " bytes is past the limit of 100 MB");
+                throw new IOException(pastLimit(size));
             }
             try {
                 return StrictJson.read("the index", Channels.newInputStream(channel), SafetensorsIndex::parse);
@@ -71,8 +71,12 @@ record SafetensorsIndex(Map<String, String> parts) {
         return new SafetensorsIndex(parts);
     }
 
-    /** The text of the file, in the form that Hugging Face's libraries write. */
-    String encode(long totalSize) throws IOException {
+    /**
+     * The file, in the form that Hugging Face's libraries write.
+     *
+     * @throws IllegalArgumentException if {@link #read} would refuse its size
+     */
+    byte[] encode(long totalSize) throws IOException {
         StringWriter text = new StringWriter();
         try (JsonWriter json = new JsonWriter(text)) {
             json.setIndent("  ");
@@ -86,7 +90,15 @@ record SafetensorsIndex(Map<String, String> parts) {
             }
             json.endObject().endObject();
         }
-        return text + "\n";
+        byte[] bytes = text.append('\n').toString().getBytes(StandardCharsets.UTF_8);
+        if (bytes.length > SafetensorsHeader.MAX_LENGTH) {
+            throw new IllegalArgumentException(pastLimit(bytes.length));
+        }
+        return bytes;
+    }
+
+    private static String pastLimit(long size) {
+        return "the index of " + size + " bytes is past the limit of 100 MB";
     }
 
     /** Refuses parts that do not hold exactly the tensors that this index, at {@code path}, gives them. */

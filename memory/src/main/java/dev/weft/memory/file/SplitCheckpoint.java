@@ -1,6 +1,7 @@
 package dev.weft.memory.file;
 
 import java.io.IOException;
+import java.nio.channels.Channels;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -62,6 +63,7 @@ public record SplitCheckpoint(Path index, Map<String, SafetensorsHeader> parts) 
             throw new FileAlreadyExistsException(
                     index.toString(), null, "cannot write: it exists, and its parts cannot all be replaced at once");
         }
+        byte[] text = SafetensorsIndex.of(parts).encode(dataSize());
         List<Path> created = parts.keySet().stream()
                 .map(index::resolveSibling)
                 .filter(part -> Files.notExists(part, LinkOption.NOFOLLOW_LINKS))
@@ -70,7 +72,7 @@ public record SplitCheckpoint(Path index, Map<String, SafetensorsHeader> parts) 
             for (Map.Entry<String, SafetensorsHeader> part : parts.entrySet()) {
                 AtomicFile.write(index.resolveSibling(part.getKey()), contentOf.apply(part.getValue()));
             }
-            AtomicFile.writeString(index, SafetensorsIndex.of(parts).encode(dataSize()));
+            AtomicFile.write(index, channel -> Channels.newOutputStream(channel).write(text));
         } catch (IOException | RuntimeException | Error failure) {
             created.forEach(part -> remove(part, failure));
             throw failure;

@@ -90,9 +90,8 @@ final class StrictJson {
         expect(JsonToken.NUMBER);
         String digits = reader.nextString();
         try {
-            long count = Long.parseLong(digits);
-            if (count >= 0) {
-                return count;
+            if (!digits.startsWith("-")) {
+                return Long.parseLong(digits);
             }
         } catch (NumberFormatException _) {
             // Refused below, as a negative number is.

@@ -2,6 +2,8 @@ package dev.weft.memory.file;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.weft.memory.DType;
 import dev.weft.memory.Tensor;
@@ -11,8 +13,10 @@ import dev.weft.views.Shape;
 import dev.weft.views.Slice;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.channels.ClosedByInterruptException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -107,5 +111,26 @@ class BlockWriterTest {
         Blocks blocks = new Blocks(Shape.of(2, 1L << 33, 4), new long[] {1L << 35, 4, 1}, 1 << 20);
         assertEquals(1 << 20, blocks.get(1).runLength());
         assertEquals(1 << 20, blocks.get(1).outputIndex(0));
+    }
+
+    @Test
+    void anInterruptEndsAStreamAndLeavesClosingToItsOwner() {
+        List<String> calls = new ArrayList<>();
+        OutputStream out = new ByteArrayOutputStream() {
+            @Override
+            public synchronized void write(byte[] bytes, int offset, int length) {
+                calls.add("write");
+                Thread.currentThread().interrupt();
+            }
+
+            @Override
+            public void close() {
+                calls.add("close");
+            }
+        };
+        BlockWriter writer = new BlockWriter(DType.INT32, ByteOrder.BIG_ENDIAN, Threads.one(), 8, _ -> {}, _ -> {});
+        assertThrows(ClosedByInterruptException.class, () -> writer.stream(Tensor.wrap(new int[6]), out));
+        assertTrue(Thread.interrupted());
+        assertEquals(List.of("write"), calls);
     }
 }

@@ -17,6 +17,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -35,6 +36,29 @@ class NpyHeaderTest {
         assertEquals(HEADER, read(version2(text)));
     }
 
+    @ParameterizedTest
+    @CsvSource({
+        "BOOL, |b1 ? bool bool_",
+        "INT8, |i1 b int8 byte",
+        "INT16, <i2 h int16 short",
+        "INT32, <i4 =i int32 intc",
+        "INT64, <i8 <q int64 longlong",
+        "UINT8, <u1 B uint8 ubyte",
+        "UINT16, u2 H uint16 ushort",
+        "UINT32, =u4 I uint32 uintc",
+        "UINT64, >u8 Q uint64 ulonglong",
+        "FLOAT16, <f2 e float16 half",
+        "FLOAT32, |f4 >f float32 single",
+        "FLOAT64, <f8 <d float64 double float",
+        "COMPLEX64, <c8 F complex64 csingle",
+        "COMPLEX128, <c16 D complex128 cdouble complex"
+    })
+    void readsNumPysSpellingsOfAType(DType dtype, String spellings) throws IOException {
+        for (String descr : spellings.split(" ", -1)) {
+            assertEquals(dtype, read(version2(text("'" + descr + "'", "()"))).dtype(), descr);
+        }
+    }
+
     static Stream<Arguments> badHeaders() {
         return Stream.of(
                 arguments("", "expected '{' at its end"),
@@ -50,6 +74,9 @@ class NpyHeaderTest {
                 arguments(text("'<f4'", "(" + "1,".repeat(65) + ")"), "rank 65 is past the limit of 64"),
                 arguments(text("'<f4'", "(".repeat(500_000)), "expected an extent"),
                 arguments(text("[".repeat(500_000), "()"), "unsupported element type [[["),
+                arguments(text("'<f4'", "(010,)"), "expected an extent at \"010"),
+                arguments(text("'<l'", "()"), "'<l' (its size depends on the system"),
+                arguments(text("'int'", "()"), "'int' (its size depends on the system"),
                 arguments(text("'<f16'", "()"), "unsupported element type '<f16'"),
                 arguments(text("'<M8[ns]'", "()"), "'<M8[ns]' (dates"),
                 arguments(text("''", "()"), "unsupported element type ''"),
