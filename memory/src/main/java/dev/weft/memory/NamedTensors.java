@@ -7,7 +7,8 @@ import java.util.SequencedSet;
 
 /**
  * The tensors of a file, by name. They are read-only, and live as long as the arena with which the file was opened. Any
- * thread that may use that arena may call these methods.
+ * thread that may use that arena may call these methods. A later release may add formats, so a {@code switch} over them
+ * needs a {@code default}.
  */
 public sealed interface NamedTensors permits Npz, Safetensors {
     /** Returns all names, in the order of the file. The set cannot be changed. */

@@ -21,7 +21,7 @@ import java.util.function.DoubleConsumer;
  * NumPy's {@code .npz} files: zip archives of {@linkplain Npy npy files}, stored or deflated, of any size. A tensor has
  * the name of its member, without {@code .npy}.
  *
- * <p>Every {@link IOException} names the file and the cause.
+ * <p>Every {@link IOException} names the file and the cause, as those of {@link Npy} do.
  */
 public final class Npz implements NamedTensors, Closeable {
     private final Path path;
@@ -38,8 +38,10 @@ public final class Npz implements NamedTensors, Closeable {
      * Opens a file, and reads its list of members. Close it once you have the tensors, which live until the arena
      * closes. If another program truncates the file until then, a later access may end the JVM.
      *
-     * @throws IOException if the file is no whole zip archive, or has a member that is encrypted, or is neither stored
-     *     nor deflated
+     * @throws IOException if the path is no regular file on the default file system; or the file is no whole zip
+     *     archive, or has a member that is encrypted, or is neither stored nor deflated
+     * @throws IllegalStateException if a member is to be mapped, and the arena is closed
+     * @throws WrongThreadException if a member is to be mapped, and the arena is confined to another thread
      */
     public static Npz open(Path path, Arena arena) throws IOException {
         return new Npz(path, NpzArchive.open(path, Objects.requireNonNull(arena, "arena")), arena);
@@ -50,6 +52,13 @@ public final class Npz implements NamedTensors, Closeable {
         return archive.members().sequencedKeySet();
     }
 
+    /**
+     * Returns a tensor's type and shape, from the header of its member.
+     *
+     * @throws java.util.NoSuchElementException if no tensor has the name
+     * @throws IOException if the header is damaged, or {@link Npy} would refuse the member
+     * @throws IllegalStateException if this file is closed
+     */
     @Override
     public TensorInfo info(String name) throws IOException {
         try {
@@ -67,6 +76,9 @@ public final class Npz implements NamedTensors, Closeable {
      *
      * @throws java.util.NoSuchElementException if no tensor has the name
      * @throws IOException if the member is damaged, or {@link Npy} would refuse it. The others stay readable.
+     * @throws IllegalStateException if no call has returned the tensor yet, and this file is closed, or the member is to
+     *     be copied into an arena that is closed
+     * @throws WrongThreadException if the member is to be copied into an arena that is confined to another thread
      */
     @Override
     public Tensor get(String name) throws IOException {
@@ -83,7 +95,7 @@ public final class Npz implements NamedTensors, Closeable {
         return Map.of();
     }
 
-    /** Closes the file. Tensors that were returned stay valid. Reading more throws {@link IllegalStateException}. */
+    /** Closes the file, unless it is closed. Tensors that were returned stay valid, and so do the names. */
     @Override
     public void close() throws IOException {
         archive.close();
@@ -96,8 +108,10 @@ public final class Npz implements NamedTensors, Closeable {
 
     /**
      * Writes any views in the order of the map, whole or not at all, as {@link Npy#write(Path, Tensor, WriteOptions)}
-     * does. Unless they are {@linkplain WriteOptions#compressed compressed}, large ones are read twice: first for the CRC.
+     * does, and with its exceptions. Unless they are {@linkplain WriteOptions#compressed compressed}, those past 256 KiB
+     * are read twice: first for the CRC.
      *
+     * @throws IOException also if a tensor changes between its two readings
      * @throws IllegalArgumentException if {@link Npy} would refuse a tensor; or a name is an absolute path, has a folder
      *     {@code ..}, holds NUL or half a surrogate pair, is past 65,000 bytes, or is like {@code __MACOSX/._x}
      */

@@ -20,7 +20,7 @@ import java.util.SequencedSet;
 /**
  * A safetensors checkpoint: one file, or several that a {@code model.safetensors.index.json} ties together.
  *
- * <p>Every {@link IOException} names the file and the cause.
+ * <p>Every {@link IOException} names the file and the cause, as those of {@link Npy} do.
  */
 public final class Safetensors implements NamedTensors {
     private final Checkpoint checkpoint;
@@ -35,9 +35,12 @@ public final class Safetensors implements NamedTensors {
      *
      * @param path a safetensors file; an index, if the name ends in {@code .json}; or a folder that has exactly one
      *     {@code *.safetensors.index.json}, or else exactly one {@code *.safetensors}
-     * @throws IOException if a file is not in the format, its header is past 100 MB, or its tensors do not cover its
-     *     data exactly once; or if a part is missing, has a name that leads out of the folder, or holds other tensors
-     *     than the index says
+     * @throws IOException if a file is no regular file on the default file system, is not in the format, has a header
+     *     past 100 MB or a shape that is no {@link dev.weft.views.Shape}, or its tensors do not cover its data exactly
+     *     once; if an index is past 100 MB or names no tensor; if a part is missing, has a name that leads out of the
+     *     folder, or holds other tensors than the index says; or if a folder does not have exactly one checkpoint
+     * @throws IllegalStateException if the arena is closed
+     * @throws WrongThreadException if the arena is confined to another thread
      */
     public static Safetensors map(Path path, Arena arena) throws IOException {
         return new Safetensors(Checkpoint.map(path, arena));
@@ -49,11 +52,22 @@ public final class Safetensors implements NamedTensors {
         return checkpoint.files().sequencedKeySet();
     }
 
+    /**
+     * Returns a tensor's type and shape, also of a type that Weft lacks.
+     *
+     * @throws java.util.NoSuchElementException if no tensor has the name
+     */
     @Override
     public TensorInfo info(String name) {
         return checkpoint.fileOf(name).entry(name).info();
     }
 
+    /**
+     * Returns a tensor as a row-major, little-endian view of the mapping. No element is read.
+     *
+     * @throws java.util.NoSuchElementException if no tensor has the name
+     * @throws IOException if Weft lacks the element type
+     */
     @Override
     public Tensor get(String name) throws IOException {
         return checkpoint.fileOf(name).tensor(name);
@@ -85,8 +99,8 @@ public final class Safetensors implements NamedTensors {
     }
 
     /**
-     * Writes any views to one file, whole or not at all, as {@link Npy#write(Path, Tensor, WriteOptions)} does. They lie
-     * in the order of the format's own writer: wide types first, and then by name.
+     * Writes any views to one file, whole or not at all, as {@link Npy#write(Path, Tensor, WriteOptions)} does, and with
+     * its exceptions. They lie in the order of the format's own writer: wide types first, and then by name.
      *
      * @throws IllegalArgumentException if the options ask for column-major order, big-endian, compression, or a cast that
      *     {@link Tensor#castTo} refuses; a tensor is complex128 or is named {@code __metadata__}; a text holds half a
@@ -110,9 +124,10 @@ public final class Safetensors implements NamedTensors {
      * @param partBytes the most bytes of data in a part. A larger tensor gets a part of its own.
      * @throws java.nio.file.FileAlreadyExistsException if the index exists: several files cannot be replaced at once
      * @throws IllegalArgumentException as {@code write} does, or if there is no tensor, {@code partBytes} is not
-     *     positive, or the name of the index does not end in {@code .safetensors.index.json}
+     *     positive, the name of the index does not end in {@code .safetensors.index.json}, or the index would be past
+     *     100 MB
      */
-    public static void writeSplit(
+    public static void writeParts(
             Path index, Map<String, Tensor> tensors, Map<String, String> metadata, long partBytes, WriteOptions options)
             throws IOException {
         try {

@@ -12,7 +12,6 @@ import dev.weft.views.inference.BufferLayout;
 import dev.weft.views.inference.Constraint;
 import dev.weft.views.inference.ConstraintSystem;
 import dev.weft.views.inference.Expression;
-import dev.weft.views.inference.Outcome;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
@@ -48,8 +47,8 @@ class RelayoutTest {
                     BufferLayout to = all.get(random.nextInt(all.size()));
                     if (!from.equals(to) && accepts(from, to, dtype)) {
                         int bits = 128 << random.nextInt(3);
-                        String plan =
-                                plan(bits, Tensor.wrap(in, dtype, from.asLayout()), Tensor.wrap(out, dtype, to.asLayout()));
+                        String plan = plan(
+                                bits, Tensor.wrap(in, dtype, from.asLayout()), Tensor.wrap(out, dtype, to.asLayout()));
                         assertFalse(plan.contains("scalar"), () -> from + " to " + to + " at " + bits + ": " + plan);
                         FAMILIES.stream().filter(plan::contains).forEach(seen::add);
                     }
@@ -111,7 +110,9 @@ class RelayoutTest {
             return layout;
         }
         extents[axis] = 1;
-        return ConstraintSystem.of().solve().orElseThrow()
+        return ConstraintSystem.of()
+                .solve()
+                .orElseThrow()
                 .get(layout.reduce(axis)
                         .reshape(extents)
                         .broadcast(layout.shape().toArray()));

@@ -148,7 +148,8 @@ class SafetensorsTest {
                         .formatted(type, size + 1),
                 size + 1);
         Safetensors read = Safetensors.map(file, arena);
-        assertEquals(new TensorInfo(type, Optional.empty(), Shape.of(4), size), read.info("odd"));
+        assertEquals(TensorInfo.ofUnsupported(type, Shape.of(4), size), read.info("odd"));
+        assertEquals(Optional.empty(), read.info("odd").dtype());
         assertEquals(
                 file + ": cannot read tensor \"odd\": unsupported element type " + type,
                 assertThrows(IOException.class, () -> read.get("odd")).getMessage());
@@ -170,6 +171,7 @@ class SafetensorsTest {
             'U8', @: [0, 2]                                        | 2 | the tensor has no shape
             'U8', 'shape': [-2], @: [0, 2]                         | 2 | $.x.shape[0]: -2 is no whole number
             'U8', 'shape': [2.0], @: [0, 2]                        | 2 | 2.0 is no whole number
+            'U8', 'shape': [2], @: [-0, 2]                         | 2 | -0 is no whole number
             'U8', 'shape': ['2'], @: [0, 2]                        | 2 | expected a number, and found a string
             'U8', 'shape': [2], @: [0, 18446744073709551618]       | 2 | 18446744073709551618 is no whole number
             'U8', 'shape': [4294967296, 4294967296], @: [0, 0]     | 0 | past the limit of 2^63 - 1

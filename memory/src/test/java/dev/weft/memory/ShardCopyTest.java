@@ -27,7 +27,8 @@ class ShardCopyTest {
         List<Tensor> shards = List.of(dense(current.shard(WHOLE, 0)), dense(current.shard(WHOLE, 1)));
         for (Sharding next : List.of(
                 Sharding.parse(DeviceMesh.parse("tp=3"), "shard(1)"),
-                Sharding.parse(DeviceMesh.parse("dp=2, tp=2"), "shard(1, sizes=7:63), shard(0, ratios=4:1:1, unit=16)"))) {
+                Sharding.parse(
+                        DeviceMesh.parse("dp=2, tp=2"), "shard(1, sizes=7:63), shard(0, ratios=4:1:1, unit=16)"))) {
             ReshardPlan plan = ReshardPlan.of(SHAPE, current, next);
             List<Tensor> sources = shards;
             shards = IntStream.of(next.mesh().ranks())

@@ -45,7 +45,7 @@ class SplitCheckpointTest {
     @BeforeEach
     void writeThreeParts() throws IOException {
         index = folder.resolve("model.safetensors.index.json");
-        Safetensors.writeSplit(index, tensors, METADATA, 8, WriteOptions.defaults());
+        Safetensors.writeParts(index, tensors, METADATA, 8, WriteOptions.defaults());
     }
 
     @Test
@@ -156,14 +156,14 @@ class SplitCheckpointTest {
             }
         });
         Path other = folder.resolve("other.safetensors.index.json");
-        assertThrows(IllegalStateException.class, () -> Safetensors.writeSplit(other, tensors, METADATA, 8, failing));
+        assertThrows(IllegalStateException.class, () -> Safetensors.writeParts(other, tensors, METADATA, 8, failing));
         assertThrows(
-                IllegalArgumentException.class, () -> Safetensors.writeSplit(other, tensors, METADATA, 0, failing));
+                IllegalArgumentException.class, () -> Safetensors.writeParts(other, tensors, METADATA, 0, failing));
         assertThrows(
                 IllegalArgumentException.class,
-                () -> Safetensors.writeSplit(folder.resolve("other"), tensors, METADATA, 8, failing));
+                () -> Safetensors.writeParts(folder.resolve("other"), tensors, METADATA, 8, failing));
         assertThrows(
-                FileAlreadyExistsException.class, () -> Safetensors.writeSplit(index, tensors, METADATA, 8, failing));
+                FileAlreadyExistsException.class, () -> Safetensors.writeParts(index, tensors, METADATA, 8, failing));
         assertEquals(before, listing());
         assertWhole(folder);
     }

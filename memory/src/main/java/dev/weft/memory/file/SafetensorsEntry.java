@@ -32,6 +32,7 @@ public record SafetensorsEntry(String name, String type, Shape shape, long byteS
     }
 
     public TensorInfo info() {
-        return new TensorInfo(dtype().map(DType::toString).orElse(type), dtype(), shape, byteSize);
+        return dtype().map(known -> TensorInfo.of(known, shape))
+                .orElseGet(() -> TensorInfo.ofUnsupported(type, shape, byteSize));
     }
 }

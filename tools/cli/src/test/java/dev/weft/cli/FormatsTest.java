@@ -48,7 +48,7 @@ class FormatsTest {
         Map<String, String> metadata = Map.of("format", "pt");
         Npz.write(folder.resolve("a.NPZ"), tensors);
         Safetensors.write(folder.resolve("a.SafeTensors"), tensors, metadata);
-        Safetensors.writeSplit(
+        Safetensors.writeParts(
                 folder.resolve("m.safetensors.index.json"), tensors, metadata, 1, WriteOptions.defaults());
     }
 
