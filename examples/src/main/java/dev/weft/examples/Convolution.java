@@ -31,7 +31,12 @@ record Convolution(Blas blas, int padding, int stride) {
                 .windows(3, filters.shape().extent(3), stride, 1); // [batch, in, y, x, kh, kw]
         long batch = windows.shape().extent(0);
         Tensor result = Tensor.allocate(
-                arena, DType.FLOAT32, batch, filters.shape().extent(0), windows.shape().extent(2), windows.shape().extent(3));
+                arena,
+                DType.FLOAT32,
+                batch,
+                filters.shape().extent(0),
+                windows.shape().extent(2),
+                windows.shape().extent(3));
 
         Tensor weights = filters.rearrange("out in kh kw -> out (in kh kw)");
         Tensor columns = windows.rearrange("batch in y x kh kw -> batch (in kh kw) (y x)");

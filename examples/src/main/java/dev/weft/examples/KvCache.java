@@ -31,9 +31,11 @@ final class KvCache {
             KvCache cache = new KvCache(arena, 2, 4, 2, 16, 2);
             Tensor projected = Tensor.wrap(IntStream.range(0, 128).toArray(), 2, 4, 16); // stands in for a model
 
-            System.out.println("prompt: queries " + cache.append(projected.slice(":, :3")).describe());
+            System.out.println(
+                    "prompt: queries " + cache.append(projected.slice(":, :3")).describe());
             cache.reorder(1, 1);
-            System.out.println("next token: queries " + cache.append(projected.slice(":, 3:")).describe());
+            System.out.println("next token: queries "
+                    + cache.append(projected.slice(":, 3:")).describe());
             System.out.println("keys[0, :, :, 0]: " + cache.keys().slice("0, :, :, 0"));
         }
     }
@@ -43,9 +45,11 @@ final class KvCache {
      * Returns its queries, as a view [beam, head, token, d].
      */
     Tensor append(Tensor qkv) {
-        Tensor heads = qkv.rearrange("beam token (head d) -> beam head token d", Map.of("head", queryHeads + 2 * kvHeads));
+        Tensor heads =
+                qkv.rearrange("beam token (head d) -> beam head token d", Map.of("head", queryHeads + 2 * kvHeads));
         List<Tensor> parts = heads.splitAt(1, queryHeads);
-        Tensor keysAndValues = parts.get(1).rearrange("beam (kv head) token d -> kv beam head token d", Map.of("kv", 2));
+        Tensor keysAndValues =
+                parts.get(1).rearrange("beam (kv head) token d -> kv beam head token d", Map.of("kv", 2));
 
         long end = length + qkv.shape().extent(1);
         keysAndValues.castTo(tokens(length, end)); // past the capacity, the shapes differ and nothing is written

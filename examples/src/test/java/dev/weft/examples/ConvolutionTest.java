@@ -46,7 +46,10 @@ class ConvolutionTest {
         float[] images = smallIntegers(BATCH * IN * HEIGHT * WIDTH);
         float[] filters = smallIntegers(OUT * IN * kh * kw);
         Tensor result = new Convolution(blas, padding, stride)
-                .apply(Arena.ofAuto(), Tensor.wrap(images, BATCH, IN, HEIGHT, WIDTH), Tensor.wrap(filters, OUT, IN, kh, kw));
+                .apply(
+                        Arena.ofAuto(),
+                        Tensor.wrap(images, BATCH, IN, HEIGHT, WIDTH),
+                        Tensor.wrap(filters, OUT, IN, kh, kw));
 
         int rows = (HEIGHT + 2 * padding - kh) / stride + 1;
         int columns = (WIDTH + 2 * padding - kw) / stride + 1;

@@ -93,7 +93,9 @@ class ImageToInputTest {
     }
 
     private static void run(List<Path> images, Path out) throws IOException {
-        ImageToInput.main(Stream.concat(images.stream(), Stream.of(out)).map(Path::toString).toArray(String[]::new));
+        ImageToInput.main(Stream.concat(images.stream(), Stream.of(out))
+                .map(Path::toString)
+                .toArray(String[]::new));
     }
 
     private Path noise(String name, int width, int height, int type) throws IOException {
