@@ -16,7 +16,8 @@ import java.lang.invoke.MethodHandles;
  * throw {@link IndexOutOfBoundsException} for a position outside the shape, as any negative one is, and {@link
  * IllegalArgumentException} for one of another rank. Past rank 4, pass an array and reuse it.
  *
- * <p>An accessor is immutable, and any thread that may use the tensor may use it.
+ * <p>A setter takes the value first. An accessor is immutable, and any thread that may use the tensor may use it. The
+ * class cannot be extended.
  */
 public abstract class Accessor {
     /**

@@ -64,7 +64,7 @@ public final class CopyPlan {
 
     private static Job jobOf(String operation, Tensor source, Tensor target) {
         if (!source.shape().equals(target.shape())) {
-            throw refused(operation, source, target, "the shapes differ");
+            throw refused(operation, source, target, "the shapes differ, and a copy does not broadcast");
         }
         if (source.dtype() != target.dtype()
                 && (source.dtype().isComplex() || target.dtype().isComplex())) {

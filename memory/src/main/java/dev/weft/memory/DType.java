@@ -3,7 +3,10 @@ package dev.weft.memory;
 import java.util.Arrays;
 import java.util.Locale;
 
-/** The type of a tensor's elements. Each prints as its NumPy name, such as {@code float32}. */
+/**
+ * The type of a tensor's elements. Each prints as its NumPy name, such as {@code float32}. Later releases may add types,
+ * so give a switch over them a default.
+ */
 public enum DType {
     /** A truth value in one byte. Weft writes 0 or 1, and reads any byte but 0 as true. */
     BOOL(1),

@@ -62,6 +62,18 @@ final class Storage {
         return array;
     }
 
+    /** For tensors of one type and shape. */
+    static boolean haveSameBits(Tensor one, Tensor other) {
+        long width = one.dtype().byteSize();
+        boolean[] same = {true};
+        Traversal.of().read(one).read(other).forEach(run -> {
+            MemorySegment first = run.segment(0).asSlice(run.byteOffset(0), run.count() * width);
+            MemorySegment second = run.segment(1).asSlice(run.byteOffset(1), run.count() * width);
+            same[0] = same[0] && first.mismatch(second) < 0;
+        });
+        return same[0];
+    }
+
     /** No segment can view a {@code boolean[]}, so this goes through bytes. */
     static boolean[] toBooleans(Tensor tensor) {
         byte[] bytes = toArray(tensor, DType.BOOL, byte[]::new, MemorySegment::ofArray);

@@ -1,6 +1,7 @@
 package dev.weft.memory;
 
 import dev.weft.memory.engine.Engine;
+import dev.weft.memory.indexed.Operands;
 import dev.weft.views.Layout;
 import dev.weft.views.Shape;
 import dev.weft.views.Viewable;
@@ -11,6 +12,7 @@ import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,8 +21,8 @@ import org.jspecify.annotations.Nullable;
  * <p>The segment holds the layout's source in row-major order, with no alignment required. Views of a tensor share its
  * memory, and all live as long as the segment's arena. Any thread that may use the segment may use the tensor.
  *
- * <p>The methods that get and set one element take a position with a coordinate for each axis, and convert as a
- * {@linkplain #castTo(Tensor, Threads) cast} does. A masked position reads as its fill, and a write to it is dropped.
+ * <p>The methods that get and set one element take the value first, and then a coordinate for each axis. They convert
+ * as a {@linkplain #castTo(Tensor, Threads) cast} does. A masked position reads as its fill, and a write to it is dropped.
  * They throw {@link IndexOutOfBoundsException} for a position outside the shape, as any negative one is, and {@link
  * IllegalArgumentException} for one of another rank. A complex element is read by its parts alone.
  */
@@ -122,6 +124,16 @@ public final class Tensor implements Viewable<Tensor> {
         return segment;
     }
 
+    /**
+     * Returns exactly the bytes of this view, if its elements follow each other there in row-major and native byte order.
+     * That is what a C function or a channel takes. For a {@linkplain #copy copy} it is always present.
+     */
+    public Optional<MemorySegment> denseSegment() {
+        return Operands.isDense(this, ByteOrder.nativeOrder()) || size() == 0
+                ? Optional.of(Operands.reach(this))
+                : Optional.empty();
+    }
+
     /** Returns the type of the elements. */
     public DType dtype() {
         return dtype;
@@ -158,6 +170,21 @@ public final class Tensor implements Viewable<Tensor> {
     @Override
     public Shape shape() {
         return layout.shape();
+    }
+
+    /** Returns the number of axes. */
+    public int rank() {
+        return shape().rank();
+    }
+
+    /** Returns the {@linkplain Shape#extent extent} of an axis. */
+    public long extent(int axis) {
+        return shape().extent(axis);
+    }
+
+    /** Returns the number of elements. */
+    public long size() {
+        return shape().size();
     }
 
     @Override
@@ -225,7 +252,7 @@ public final class Tensor implements Viewable<Tensor> {
         setLong(value ? 1 : 0, position);
     }
 
-    /** Sets an element from an integer. */
+    /** Sets an element from an integer of any width. */
     public void setLong(long value, long... position) {
         elements().set(value, DType.INT64, position);
     }
@@ -339,6 +366,17 @@ public final class Tensor implements Viewable<Tensor> {
         return copy;
     }
 
+    /**
+     * Returns a row-major {@linkplain #castTo(Tensor, Threads) cast} in new memory, as NumPy's {@code astype} does.
+     *
+     * @throws IllegalArgumentException if the types differ and one is complex
+     */
+    public Tensor cast(Arena arena, DType changed) {
+        Tensor cast = allocate(arena, changed, shape());
+        castTo(cast);
+        return cast;
+    }
+
     /** {@linkplain #copyTo(Tensor, Threads) Copies} on the calling thread. */
     public void copyTo(Tensor target) {
         copyTo(target, Threads.one());
@@ -368,6 +406,15 @@ public final class Tensor implements Viewable<Tensor> {
      */
     public void castTo(Tensor target, Threads threads) {
         CopyPlan.cast(this, target, Objects.requireNonNull(threads, "threads"));
+    }
+
+    /**
+     * Returns whether another tensor has this element type and shape, and the same {@linkplain #getBits bits} at each
+     * position, whatever its layout and byte order. So a NaN equals itself, and 0.0 differs from -0.0. In contrast, {@link
+     * #equals} is identity.
+     */
+    public boolean contentEquals(Tensor other) {
+        return dtype == other.dtype && shape().equals(other.shape()) && Storage.haveSameBits(this, other);
     }
 
     /**

@@ -1,5 +1,6 @@
 package dev.weft.memory;
 
+import dev.weft.memory.compute.Cursor;
 import dev.weft.memory.compute.Operand;
 import dev.weft.memory.compute.Sweep;
 import dev.weft.memory.indexed.Call;
@@ -49,15 +50,27 @@ public final class Traversal {
      * The same number of elements of each operand: adjacent, in native byte order, in the type asked for, and not
      * necessarily aligned. A run and its segments may be used only during the call that they were passed to.
      */
-    public interface Run {
-        /** Returns the number of elements, which is at least 1. */
-        int count();
+    public static final class Run {
+        private final Cursor cursor;
+
+        private Run(Cursor cursor) {
+            this.cursor = cursor;
+        }
+
+        /** Returns the number of elements, which is at least 1. A longer stretch than an int can count comes in parts. */
+        public int count() {
+            return cursor.count();
+        }
 
         /** Returns the memory that holds an operand's elements, among others. It is read-only if the operand is. */
-        MemorySegment segment(int operand);
+        public MemorySegment segment(int operand) {
+            return cursor.segment(operand);
+        }
 
         /** Returns where in its {@linkplain #segment segment} an operand's first element lies. */
-        long byteOffset(int operand);
+        public long byteOffset(int operand) {
+            return cursor.byteOffset(operand);
+        }
     }
 
     private Traversal(List<Operand> operands) {
@@ -135,7 +148,8 @@ public final class Traversal {
      *     a broadcast, windows or a pad that maps two of its positions to one
      */
     public void forEach(Consumer<? super Run> body, Threads threads) {
-        sweep().run(Objects.requireNonNull(threads, "threads"), Objects.requireNonNull(body, "body"));
+        Objects.requireNonNull(body, "body");
+        sweep().run(Objects.requireNonNull(threads, "threads"), cursor -> body.accept(new Run(cursor)));
     }
 
     private Sweep sweep() {

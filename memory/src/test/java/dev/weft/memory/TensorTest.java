@@ -10,11 +10,13 @@ import dev.weft.views.Layout;
 import dev.weft.views.Shape;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.function.Executable;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -31,6 +33,49 @@ class TensorTest {
         assertEquals("int64[0]\n[]", Tensor.wrap(new long[0]).toString());
         assertEquals("float32[1]\n[0.5]", Tensor.wrap(new float[] {0.5f}).toString());
         assertEquals("float64[1]\n[0.5]", Tensor.wrap(new double[] {0.5}).toString());
+    }
+
+    @Test
+    void aCastInNewMemoryIsRowMajor() {
+        Tensor cast = Tensor.wrap(new float[] {1.5f, -2, 300, 4}, 2, 2).transpose().cast(Arena.ofAuto(), DType.UINT8);
+        assertEquals("uint8[2, 2]\n[[  1 255]\n [  0   4]]", cast.toString());
+        assertArrayEquals(new byte[] {1, -1, 0, 4}, cast.segment().toArray(ValueLayout.JAVA_BYTE));
+    }
+
+    @Test
+    void onlyADenseViewInNativeOrderShowsItsOwnBytes() {
+        Tensor grid = Tensor.wrap(IntStream.range(0, 12).toArray(), 3, 4);
+        assertArrayEquals(
+                new int[] {4, 5, 6, 7},
+                grid.transpose().select(1, 1).unsqueeze(1).denseSegment().orElseThrow().toArray(ValueLayout.JAVA_INT));
+        assertEquals(48, grid.flip().flip().denseSegment().orElseThrow().byteSize());
+        assertEquals(4, grid.slice("2, 1").denseSegment().orElseThrow().byteSize());
+        assertEquals(0, grid.slice("3:, ::2").denseSegment().orElseThrow().byteSize());
+        for (Tensor other : List.of(
+                grid.transpose(),
+                grid.narrow(1, 0, 3),
+                grid.flip(0),
+                grid.broadcast(2, 3, 4),
+                grid.pad(0, 0, 1, 0),
+                grid.withOrder(ByteOrder.BIG_ENDIAN))) {
+            assertTrue(other.denseSegment().isEmpty(), other.layout()::toString);
+        }
+    }
+
+    @Test
+    void contentsAreEqualByTypeShapeAndBits() {
+        Tensor grid = Tensor.wrap(IntStream.range(0, 90_000).toArray(), 300, 300);
+        Tensor twin = Tensor.wrap(new int[90_000], 300, 300).transpose().withOrder(ByteOrder.BIG_ENDIAN);
+        grid.copyTo(twin);
+        assertTrue(grid.contentEquals(twin));
+        twin.setLong(-1, 0, 1);
+        assertFalse(grid.contentEquals(twin));
+        assertFalse(grid.contentEquals(grid.reshape(-1)));
+        assertFalse(grid.contentEquals(grid.reinterpret(DType.UINT32)));
+        assertTrue(grid.slice(":0").contentEquals(twin.slice(":0")));
+        Tensor floats = Tensor.wrap(new float[] {Float.NaN, 0f, -0f});
+        assertTrue(floats.contentEquals(floats.copy(Arena.ofAuto())));
+        assertFalse(floats.select(0, 1).contentEquals(floats.select(0, 2)));
     }
 
     @Test

@@ -1,6 +1,9 @@
 package dev.weft.views;
 
-/** What a pad shows beyond the ends of an axis, as in {@code numpy.pad}. The examples pad {@code a b c} by 2. */
+/**
+ * What a pad shows beyond the ends of an axis, as in {@code numpy.pad}. The examples pad {@code a b c} by 2. Later
+ * releases may add modes.
+ */
 public enum PadMode {
     /** {@code 0 0 a b c 0 0}: the new positions are masked, and a write to one is dropped. */
     CONSTANT,

@@ -40,6 +40,13 @@ record Padded(Shape sourceShape, Shape shape, List<PaddedAxis> axes, PadMode mod
         return new Padded(source, new Shape(extents), List.of(axes), mode, value);
     }
 
+    /** The widths that extend one axis alone. */
+    static long[][] widths(Shape source, int axis, long before, long after) {
+        long[][] widths = new long[source.rank()][2];
+        widths[source.axis(axis)] = new long[] {before, after};
+        return widths;
+    }
+
     /** A fill as a {@code Long} or a {@code Double}, so that equal fills make equal layouts. */
     private static Number normalized(Number fill) {
         return switch (fill) {

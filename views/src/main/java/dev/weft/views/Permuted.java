@@ -32,6 +32,14 @@ final class Permuted implements Step {
         return new Permuted(source, new Shape(extents), axes);
     }
 
+    static Permuted swapped(Shape source, int axis1, int axis2) {
+        int[] order = new int[source.rank()];
+        Arrays.setAll(order, axis -> axis);
+        order[source.axis(axis1)] = axis2;
+        order[source.axis(axis2)] = axis1;
+        return of(source, order);
+    }
+
     @Override
     public Shape shape() {
         return shape;

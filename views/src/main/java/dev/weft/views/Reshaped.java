@@ -3,6 +3,7 @@ package dev.weft.views;
 import dev.weft.views.index.RowMajor;
 import dev.weft.views.index.Simplifier;
 import dev.weft.views.index.Step;
+import java.util.Arrays;
 import java.util.stream.IntStream;
 
 /** The positions of the source, in row-major order, under another shape of the same size. */
@@ -48,6 +49,14 @@ record Reshaped(Shape sourceShape, Shape shape) implements Step {
                 .mapToLong(source::extent)
                 .toArray();
         return new Reshaped(source, new Shape(kept));
+    }
+
+    static Reshaped unsqueezed(Shape source, int axis) {
+        long[] extents = Arrays.copyOf(source.toArray(), source.rank() + 1);
+        int added = new Shape(extents).axis(axis);
+        System.arraycopy(extents, added, extents, added + 1, source.rank() - added);
+        extents[added] = 1;
+        return new Reshaped(source, new Shape(extents));
     }
 
     @Override

@@ -82,6 +82,15 @@ final class Sliced implements Step {
         return of(source, items);
     }
 
+    static Sliced narrowed(Shape source, int axis, long start, long length) {
+        long extent = source.extent(axis);
+        if (start < 0 || length < 0 || length > extent - start) {
+            throw new IndexOutOfBoundsException("a length of " + length + " from index " + start + " is outside axis "
+                    + source.axis(axis) + " of extent " + extent);
+        }
+        return along(source, axis, Slice.range(start, start + length));
+    }
+
     /** The indices that cut an axis into equal sections. */
     static long[] evenCuts(Shape source, int axis, int sections) {
         long extent = source.extent(axis);

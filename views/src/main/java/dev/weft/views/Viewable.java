@@ -10,7 +10,9 @@ import java.util.stream.IntStream;
  *
  * <p>Names and meanings follow NumPy, and negative axes and indices count from the end. An index outside its axis
  * throws {@link IndexOutOfBoundsException}, and any other argument that does not fit the shape throws {@link
- * IllegalArgumentException}.
+ * IllegalArgumentException}. A step along one axis takes that axis first.
+ *
+ * <p>Later releases may add steps. A layout of your own inherits them all, and should override none.
  *
  * @param <V> the type of the views
  */
@@ -44,6 +46,29 @@ public interface Viewable<V> {
         }
     }
 
+    /** Keeps one index of an axis, and removes that axis, as PyTorch's {@code select} does. */
+    default V select(int axis, long index) {
+        try {
+            return view(Sliced.along(shape(), axis, Slice.at(index)));
+        } catch (IllegalArgumentException | IndexOutOfBoundsException e) {
+            throw Refusal.of(e, this, "select", axis, index);
+        }
+    }
+
+    /**
+     * Keeps {@code length} indices of an axis, from {@code start} on. Unlike the bounds of a slice, these are not clamped
+     * and do not count from the end.
+     *
+     * @throws IndexOutOfBoundsException if the start or the length is negative, or their sum is past the extent
+     */
+    default V narrow(int axis, long start, long length) {
+        try {
+            return view(Sliced.narrowed(shape(), axis, start, length));
+        } catch (IllegalArgumentException | IndexOutOfBoundsException e) {
+            throw Refusal.of(e, this, "narrow", axis, start, length);
+        }
+    }
+
     /** Reorders the axes: axis {@code k} of the result is axis {@code axes[k]} of this. */
     default V permute(int... axes) {
         try {
@@ -60,6 +85,15 @@ public interface Viewable<V> {
             axes[k] = axes.length - 1 - k;
         }
         return permute(axes);
+    }
+
+    /** Exchanges two axes. */
+    default V swapAxes(int axis1, int axis2) {
+        try {
+            return view(Permuted.swapped(shape(), axis1, axis2));
+        } catch (IllegalArgumentException e) {
+            throw Refusal.of(e, this, "swapAxes", axis1, axis2);
+        }
     }
 
     /** Gives the same elements, in row-major order, other extents. One may be -1, and is then worked out. */
@@ -83,12 +117,21 @@ public interface Viewable<V> {
                 .toArray());
     }
 
-    /** Removes these axes, which must have extent 1. */
+    /** Removes these axes, which must have extent 1. An empty array removes none. */
     default V squeeze(int... axes) {
         try {
             return view(Reshaped.squeezed(shape(), axes));
         } catch (IllegalArgumentException e) {
             throw Refusal.of(e, this, "squeeze", axes);
+        }
+    }
+
+    /** Inserts an axis of extent 1, which is this axis of the result, as {@code numpy.expand_dims} does. */
+    default V unsqueeze(int axis) {
+        try {
+            return view(Reshaped.unsqueezed(shape(), axis));
+        } catch (IllegalArgumentException e) {
+            throw Refusal.of(e, this, "unsqueeze", axis);
         }
     }
 
@@ -156,7 +199,7 @@ public interface Viewable<V> {
         return flip(IntStream.range(0, shape().rank()).toArray());
     }
 
-    /** Reverses these axes. */
+    /** Reverses these axes. An empty array reverses none. */
     default V flip(int... axes) {
         try {
             return view(new Flipped(shape(), shape().axisSet(axes)));
@@ -210,6 +253,24 @@ public interface Viewable<V> {
         }
     }
 
+    /** Extends one axis by so many positions before it and after it. */
+    default V pad(int axis, long before, long after, PadMode mode) {
+        try {
+            return view(Padded.of(shape(), Padded.widths(shape(), axis, before, after), mode, 0));
+        } catch (IllegalArgumentException e) {
+            throw Refusal.of(e, this, "pad", axis, before, after, mode);
+        }
+    }
+
+    /** Pads one axis with {@link PadMode#CONSTANT}, and the new positions read as {@code fill}. */
+    default V pad(int axis, long before, long after, Number fill) {
+        try {
+            return view(Padded.of(shape(), Padded.widths(shape(), axis, before, after), PadMode.CONSTANT, fill));
+        } catch (IllegalArgumentException e) {
+            throw Refusal.of(e, this, "pad", axis, before, after, fill);
+        }
+    }
+
     /** Cuts this into {@linkplain #tiles(long[], Number) tiles} with a fill of 0. */
     default V tiles(long... sizes) {
         return tiles(sizes, 0);
@@ -230,6 +291,11 @@ public interface Viewable<V> {
     /** Slides {@linkplain #windows(int, long, long, long) windows} with a step and a dilation of 1. */
     default V windows(int axis, long size) {
         return windows(axis, size, 1, 1);
+    }
+
+    /** Slides {@linkplain #windows(int, long, long, long) windows} with a dilation of 1. */
+    default V windows(int axis, long size, long step) {
+        return windows(axis, size, step, 1);
     }
 
     /**

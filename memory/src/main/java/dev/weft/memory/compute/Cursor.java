@@ -1,13 +1,12 @@
 package dev.weft.memory.compute;
 
 import dev.weft.memory.Tensor;
-import dev.weft.memory.Traversal;
 import dev.weft.memory.indexed.Operands;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 
 /** The run that one thread is at. It is moved on in place. */
-public final class Cursor implements Traversal.Run {
+public final class Cursor {
     private final MemorySegment[] memory;
     /** The same, but read-only where the operand is. */
     private final MemorySegment[] shown;
@@ -51,17 +50,14 @@ public final class Cursor implements Traversal.Run {
         return memory[operand];
     }
 
-    @Override
     public MemorySegment segment(int operand) {
         return shown[operand];
     }
 
-    @Override
     public long byteOffset(int operand) {
         return offsets[operand];
     }
 
-    @Override
     public int count() {
         return count;
     }

@@ -34,7 +34,7 @@ public final class Operands {
     }
 
     /** Whether the elements follow each other in row-major order, and have this byte order. */
-    static boolean isDense(Tensor tensor, ByteOrder order) {
+    public static boolean isDense(Tensor tensor, ByteOrder order) {
         return map(tensor).stages().isEmpty()
                 && (tensor.order().equals(order) || tensor.dtype().byteSize() == 1);
     }
