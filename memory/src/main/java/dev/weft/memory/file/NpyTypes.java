@@ -21,7 +21,7 @@ final class NpyTypes {
         return (dtype.byteSize() == 1 ? "|" : order == ByteOrder.BIG_ENDIAN ? ">" : "<") + code;
     }
 
-    /** The format allows all that {@code numpy.dtype} takes, and other writers than NumPy rely on it. */
+    /** The format allows any of a type's spellings in {@code numpy.dtype}, not only the one that NumPy writes. */
     static DType dtype(String descr) {
         String code = descr.replaceFirst("^[<>|=]", "");
         for (DType dtype : DType.values()) {
