@@ -8,6 +8,10 @@ import org.jspecify.annotations.Nullable;
 /** What a planner may use, and how it is tuned. Tests and the tuner make their own; no two share a plan. */
 public final class Engine {
     public static final int CACHE_LINE = 64;
+
+    /** A small page, within which the hardware prefetches. */
+    public static final int PAGE = 4096;
+
     /** Two huge pages. Below it, rounding up would waste too much. */
     private static final long HUGE_BYTES = 4 << 20;
 

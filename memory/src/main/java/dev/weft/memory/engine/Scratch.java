@@ -9,10 +9,13 @@ import org.jspecify.annotations.Nullable;
 public final class Scratch implements AutoCloseable {
     public static final int BYTE_SIZE = 1 << 20;
 
+    /** A job with several things to stage cuts the buffer into four rooms of this size. */
+    public static final int ROOM = BYTE_SIZE / 4;
+
     private static final AtomicReferenceArray<@Nullable Scratch> IDLE =
             new AtomicReferenceArray<>(2 * Runtime.getRuntime().availableProcessors());
 
-    private final MemorySegment segment = Arena.ofAuto().allocate(BYTE_SIZE, 4096);
+    private final MemorySegment segment = Arena.ofAuto().allocate(BYTE_SIZE, Engine.PAGE);
 
     private Scratch() {}
 
@@ -29,6 +32,11 @@ public final class Scratch implements AutoCloseable {
     /** Native memory of {@link #BYTE_SIZE} bytes, with whatever its last user left in it. */
     public MemorySegment segment() {
         return segment;
+    }
+
+    /** One of the rooms of a buffer's segment, counted from 0. */
+    public static MemorySegment room(MemorySegment segment, long number) {
+        return segment.asSlice(number * ROOM, ROOM);
     }
 
     @Override

@@ -7,6 +7,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Whether this JVM has a usable Vector API, and the one warning if it has not. */
 public final class Vectors {
+    /** The bits of the narrowest vector that beats scalar code on any work. */
+    public static final int NARROWEST = 128;
+
     private static final AtomicReference<@Nullable String> OBSTACLE = new AtomicReference<>();
 
     private Vectors() {}
@@ -24,7 +27,7 @@ public final class Vectors {
         try {
             int machine = Math.min(Preferred.bits(), 512);
             int bits = Integer.highestOneBit(Math.clamp(Integer.getInteger("weft.vectorBits", machine), 0, machine));
-            return bits < 128 ? 0 : bits;
+            return bits < NARROWEST ? 0 : bits;
         } catch (LinkageError e) {
             reportBroken(e);
             return 0;

@@ -1,5 +1,8 @@
 package dev.weft.memory.indexed;
 
+import static dev.weft.memory.engine.Scratch.ROOM;
+import static dev.weft.memory.engine.Scratch.room;
+
 import dev.weft.memory.Tensor;
 import dev.weft.memory.element.Bits;
 import dev.weft.memory.engine.Engine;
@@ -11,11 +14,11 @@ import dev.weft.views.index.IndexMap;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteOrder;
 
-/** A mask that has been cut into parts and counted, so that each part knows its range of the packed side. */
+/**
+ * A mask that has been cut into parts and counted, so that each part knows its range of the packed side. The rooms of
+ * scratch memory hold a block of the mask, of the spread side and of the packed side.
+ */
 final class Packing {
-    /** Scratch memory has a room each for a block of the mask, the spread side and the packed side. */
-    private static final int ROOM = Scratch.BYTE_SIZE / 4;
-
     private interface Step {
         /**
          * Handles a block, and returns the number of its positions that are set.
@@ -140,9 +143,5 @@ final class Packing {
 
     private static Tensor range(Tensor packed, long start, long count) {
         return packed.slice(Slice.range(start, start + count));
-    }
-
-    private static MemorySegment room(MemorySegment scratch, long number) {
-        return scratch.asSlice(number * ROOM, ROOM);
     }
 }

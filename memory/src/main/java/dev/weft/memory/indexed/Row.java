@@ -1,5 +1,7 @@
 package dev.weft.memory.indexed;
 
+import static dev.weft.memory.engine.Vectors.NARROWEST;
+
 import dev.weft.memory.DType;
 import dev.weft.memory.element.Conversions;
 import dev.weft.memory.element.Format;
@@ -19,8 +21,6 @@ interface Row {
 
     /** Fewer rows do not pay for compiling a class for their length. */
     int FEWEST_FIXED = 256;
-
-    int NARROWEST_VECTOR = 128;
 
     /**
      * What changes a row's code.
@@ -61,7 +61,7 @@ interface Row {
         /** The key for one length, with no vector longer than that. */
         Key withBytes(int length) {
             int bits = Math.min(vectorBits, Integer.highestOneBit(length) * Byte.SIZE);
-            return new Key(action, lanes, length, bits < NARROWEST_VECTOR ? 0 : bits, table, stream);
+            return new Key(action, lanes, length, bits < NARROWEST ? 0 : bits, table, stream);
         }
 
         Key withoutVectors() {

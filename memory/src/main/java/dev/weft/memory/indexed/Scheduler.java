@@ -1,5 +1,8 @@
 package dev.weft.memory.indexed;
 
+import static dev.weft.memory.engine.Scratch.ROOM;
+import static dev.weft.memory.engine.Scratch.room;
+
 import dev.weft.memory.Tensor;
 import dev.weft.memory.Threads;
 import dev.weft.memory.engine.Engine;
@@ -7,13 +10,13 @@ import dev.weft.memory.engine.Scratch;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteOrder;
 
-/** Cuts an operation into pieces for threads, and those into blocks whose awkward operands fit in scratch memory. */
+/**
+ * Cuts an operation into pieces for threads, and those into blocks whose awkward operands fit in scratch memory. Its
+ * rooms hold a walk's offsets, the stream, the indices and the table.
+ */
 record Scheduler(Threads threads, Engine engine, long footprint) {
     /** Few enough positions for their bytes to be counted in an {@code int}. */
     private static final int ROUND = 1 << 26;
-
-    /** Scratch memory has four rooms: for a walk's offsets, the stream, the indices and the table. */
-    private static final int ROOM = Scratch.BYTE_SIZE / 4;
 
     /** How many elements are copied in the time that it takes to find one through a view without strides. */
     private static final int LOOKUP_COST = 16;
@@ -98,9 +101,5 @@ record Scheduler(Threads threads, Engine engine, long footprint) {
         if (writesBack) {
             stream.copyTo(block.stream());
         }
-    }
-
-    private static MemorySegment room(MemorySegment scratch, long number) {
-        return scratch.asSlice(number * ROOM, ROOM);
     }
 }

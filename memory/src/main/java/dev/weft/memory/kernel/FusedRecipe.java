@@ -1,5 +1,7 @@
 package dev.weft.memory.kernel;
 
+import static dev.weft.memory.engine.Vectors.NARROWEST;
+
 import dev.weft.memory.element.Format;
 import dev.weft.memory.kernel.Instruction.Value;
 import org.jspecify.annotations.Nullable;
@@ -8,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 public record FusedRecipe(Shuffling shuffle, CastRecipe cast) implements Recipe {
     /** With the widest cast, up to {@code widest} bits, whose input fits in a shuffled vector. Null if there is none. */
     public static @Nullable FusedRecipe of(Shuffling shuffle, Format from, Format to, int widest) {
-        for (int bits = widest; bits >= 128; bits /= 2) {
+        for (int bits = widest; bits >= NARROWEST; bits /= 2) {
             CastRecipe cast = new CastRecipe(bits, from, to, 1);
             if (cast.exists() && cast.input().bits() <= shuffle.bits()) {
                 return new FusedRecipe(shuffle, cast);

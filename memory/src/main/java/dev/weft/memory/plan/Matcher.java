@@ -1,5 +1,7 @@
 package dev.weft.memory.plan;
 
+import static dev.weft.memory.engine.Vectors.NARROWEST;
+
 import dev.weft.memory.engine.Engine;
 import dev.weft.memory.engine.Knob;
 import dev.weft.memory.kernel.CastRecipe;
@@ -13,7 +15,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the vector kernel for a tile. Each family takes its tuned width, or a narrower one where the tile is small. */
 record Matcher(Engine engine, Move move) {
-    private static final int NARROWEST = 128;
     /** The vectors in a step of the simplest kernels: enough to hide the loop. */
     private static final int UNROLL = 4;
     /** The most vectors in a run that is copied with no loop. */

@@ -1,6 +1,7 @@
 package dev.weft.memory.plan;
 
 import dev.weft.memory.DType;
+import dev.weft.memory.element.Conversions;
 import dev.weft.memory.element.Format;
 import dev.weft.memory.kernel.Sides;
 import dev.weft.views.index.Box;
@@ -33,10 +34,7 @@ record Move(Box box, Format from, Format to, Sides sides) {
 
     /** A complex element moves as its two floats, and any other as itself. */
     static Format part(Format format) {
-        DType dtype = format.dtype();
-        return new Format(
-                dtype == DType.COMPLEX64 ? DType.FLOAT32 : dtype == DType.COMPLEX128 ? DType.FLOAT64 : dtype,
-                format.swapped());
+        return new Format(Conversions.partOf(format.dtype()), format.swapped());
     }
 
     /** From a box that counts bytes. No loop is reversed, so the move starts where the box does, as a tile must. */

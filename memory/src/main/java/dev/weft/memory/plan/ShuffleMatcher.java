@@ -1,5 +1,7 @@
 package dev.weft.memory.plan;
 
+import static dev.weft.memory.engine.Vectors.NARROWEST;
+
 import dev.weft.memory.engine.Engine;
 import dev.weft.memory.engine.Knob;
 import dev.weft.memory.kernel.FusedRecipe;
@@ -129,7 +131,7 @@ record ShuffleMatcher(Engine engine, Move move, boolean forStubs) {
                 ? 2 * columnBytes / move.width()
                 : move.hasRuns() ? 2 * columnBytes / move.runBytes() : columnBytes / move.width();
         int widest = forStubs ? 128 : engine.bits(grain < 4 ? Knob.NARROW_SHUFFLE_BITS : Knob.SHUFFLE_BITS);
-        int narrowest = grain < 4 && !forStubs ? Long.SIZE : 128;
+        int narrowest = grain < 4 && !forStubs ? Long.SIZE : NARROWEST;
         for (int bits = widest; bits >= narrowest; bits /= 2) {
             int count = columnsPerStep(bits / Byte.SIZE, columns, columnBytes);
             if (count <= columns.extent() && count * columnBytes * Byte.SIZE / bits <= 2 * MOST_LINES) {
