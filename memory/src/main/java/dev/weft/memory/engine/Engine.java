@@ -63,7 +63,12 @@ public final class Engine {
     public static MemorySegment allocate(Arena arena, long byteSize) {
         Stubs stubs = byteSize < HUGE_BYTES ? null : StubsLoader.stubs();
         MemorySegment huge = stubs == null ? null : stubs.allocate(arena, byteSize);
-        return huge != null ? huge : arena.allocate(byteSize, CACHE_LINE);
+        if (huge != null) {
+            return huge;
+        }
+        MemorySegment segment = arena.allocate(byteSize, CACHE_LINE);
+        // Only the JDK's own arenas promise zeros. A user's may hand out memory that it has used before.
+        return arena.getClass().getModule() == Arena.class.getModule() ? segment : segment.fill((byte) 0);
     }
 
     public Engine withVectorBits(int bits) {

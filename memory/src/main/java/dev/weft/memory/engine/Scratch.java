@@ -12,8 +12,12 @@ public final class Scratch implements AutoCloseable {
     /** A job with several things to stage cuts the buffer into four rooms of this size. */
     public static final int ROOM = BYTE_SIZE / 4;
 
+    /** A reduction holds two, and each staged copy inside it one more. */
+    private static final int MOST_PER_THREAD = 4;
+
+    /** Room for all that busy cores hold at once, since a buffer that is dropped is only freed by a collection. */
     private static final AtomicReferenceArray<@Nullable Scratch> IDLE =
-            new AtomicReferenceArray<>(2 * Runtime.getRuntime().availableProcessors());
+            new AtomicReferenceArray<>(MOST_PER_THREAD * Runtime.getRuntime().availableProcessors());
 
     private final MemorySegment segment = Arena.ofAuto().allocate(BYTE_SIZE, Engine.PAGE);
 

@@ -1,6 +1,7 @@
 package dev.weft.memory.engine;
 
 import java.util.Iterator;
+import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +29,15 @@ final class StubsLoader {
         if (System.getProperty("weft.native", "").strip().equalsIgnoreCase("false")) {
             return new StubsLoader(null, "they are turned off");
         }
+        try {
+            return load();
+        } catch (ServiceConfigurationError e) {
+            // As when a jar was repackaged with the provider's name, but without its class.
+            return new StubsLoader(null, "they cannot be loaded (" + e.getMessage() + ")");
+        }
+    }
+
+    private static StubsLoader load() {
         Iterator<Stubs> providers =
                 ServiceLoader.load(Stubs.class, Stubs.class.getClassLoader()).iterator();
         if (!providers.hasNext()) {

@@ -1,6 +1,7 @@
 package dev.weft.memory.engine;
 
 import java.lang.System.Logger.Level;
+import java.nio.ByteOrder;
 import java.util.concurrent.atomic.AtomicReference;
 import jdk.incubator.vector.VectorShape;
 import org.jspecify.annotations.Nullable;
@@ -19,19 +20,31 @@ public final class Vectors {
         if (ModuleLayer.boot().findModule("jdk.incubator.vector").isEmpty()) {
             return giveUp("the Vector API is absent; start the JVM with --add-modules jdk.incubator.vector");
         }
-        // Without the optimising compiler every vector is an object, and far slower than scalar code.
-        String mode = System.getProperty("java.vm.info", "");
-        if (mode.contains("emulated-client") || mode.contains("interpreted mode")) {
-            return giveUp("the optimising compiler is off; start the JVM without -XX:TieredStopAtLevel and -Xint");
-        }
         try {
             int machine = Math.min(Preferred.bits(), 512);
+            String obstacle = obstacleOn(System.getProperty("java.vm.info", ""), ByteOrder.nativeOrder(), machine);
+            if (obstacle != null) {
+                return giveUp(obstacle);
+            }
             int bits = Integer.highestOneBit(Math.clamp(Integer.getInteger("weft.vectorBits", machine), 0, machine));
             return bits < NARROWEST ? 0 : bits;
         } catch (LinkageError e) {
             reportBroken(e);
             return 0;
         }
+    }
+
+    /** Why the kernels cannot use the API in a JVM of this mode, byte order and vector width, or null if they can. */
+    static @Nullable String obstacleOn(String mode, ByteOrder order, int bits) {
+        // Without the optimising compiler every vector is an object, and far slower than scalar code.
+        if (mode.contains("emulated-client") || mode.contains("interpreted mode")) {
+            return "the optimising compiler is off; start the JVM without -XX:TieredStopAtLevel and -Xint";
+        }
+        // Kernels load lanes of one width and reinterpret them as another, which the API defines as little-endian.
+        if (order == ByteOrder.BIG_ENDIAN) {
+            return "this machine is big-endian";
+        }
+        return bits < NARROWEST ? "this JVM has no vectors of " + NARROWEST + " bits for this processor" : null;
     }
 
     /** Turns vector kernels off, since the API is not the one that they were written for. */

@@ -6,6 +6,9 @@ import java.util.Map;
 /**
  * The lanes in which to load and store vectors. C2 compiles an access to a segment over an array only in lanes of the
  * array's own type, and boxes every vector otherwise. So kernels access memory in those, and reinterpret for free.
+ *
+ * <p>The Javadoc of {@code Vector.intoMemorySegment} still refuses every array but a {@code byte[]}, a limit that
+ * JDK-8318678 removed.
  */
 public final class Lanes {
     private static final Map<Class<?>, Class<?>> OF_ARRAYS = Map.of(

@@ -6,6 +6,7 @@ import java.io.UncheckedIOException;
 import java.lang.classfile.ClassBuilder;
 import java.lang.classfile.ClassElement;
 import java.lang.classfile.ClassFile;
+import java.lang.classfile.ClassHierarchyResolver;
 import java.lang.classfile.ClassModel;
 import java.lang.classfile.ClassTransform;
 import java.lang.classfile.CodeBuilder;
@@ -45,7 +46,9 @@ public final class Splicer implements ClassTransform {
 
     public static byte[] withHelpers(Class<?> template) {
         ClassModel model = parse(template.getName().replace('.', '/'));
-        return ClassFile.of()
+        // Stack maps may need our own types, which the default resolver seeks in the system class loader alone.
+        ClassHierarchyResolver resolver = ClassHierarchyResolver.ofClassLoading(template.getClassLoader());
+        return ClassFile.of(ClassFile.ClassHierarchyResolverOption.of(resolver))
                 .transformClass(model, new Splicer(model.thisClass().asSymbol()));
     }
 

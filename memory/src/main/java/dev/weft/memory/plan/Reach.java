@@ -63,12 +63,11 @@ enum Reach {
 
     /** What cuts the move into tiles, which are {@code share} times the usual size unless they are staged. */
     Tiler tiler(Engine engine, Move move, double share) {
-        double kibibytes =
-                switch (this) {
-                    case NEAR, FAR -> share * engine.get(Knob.TILE_KIB);
-                    case FAR_TRANSPOSE -> engine.get(Knob.TRANSPOSE_TILE_KIB);
-                    case FAR_SCRAMBLE -> engine.get(Knob.TILE_KIB);
-                };
+        double kibibytes = switch (this) {
+            case NEAR, FAR -> share * engine.get(Knob.TILE_KIB);
+            case FAR_TRANSPOSE -> engine.get(Knob.TRANSPOSE_TILE_KIB);
+            case FAR_SCRAMBLE -> engine.get(Knob.TILE_KIB);
+        };
         int width = Math.max(move.from().width(), move.to().width());
         long size = Math.max(64, (long) (1024 * kibibytes / width));
         long sourceRun = this == FAR_SCRAMBLE

@@ -1,0 +1,81 @@
+package dev.weft.memory.kernel;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.weft.memory.DType;
+import dev.weft.memory.Engines;
+import dev.weft.memory.PlainCopy;
+import dev.weft.memory.Tensor;
+import dev.weft.memory.engine.Scratch;
+import dev.weft.views.Shape;
+import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** What the kernels need of segments and the JDK does not promise, so that a JDK which differs is noticed. */
+class SegmentKindsTest {
+    static List<MemorySegment> arrays() {
+        return List.of(
+                MemorySegment.ofArray(new byte[1024]),
+                MemorySegment.ofArray(new char[512]),
+                MemorySegment.ofArray(new short[512]),
+                MemorySegment.ofArray(new int[256]),
+                MemorySegment.ofArray(new float[256]),
+                MemorySegment.ofArray(new long[128]),
+                MemorySegment.ofArray(new double[128]));
+    }
+
+    @Test
+    void theClassOfASegmentTellsItsArray() {
+        assertEquals(
+                List.of(byte.class, short.class, short.class, int.class, float.class, long.class, double.class),
+                arrays().stream()
+                        .map(array -> Lanes.of(array.asSlice(1).asReadOnly().getClass()))
+                        .toList());
+        arrays().forEach(array -> assertTrue(Sides.of(array, array).onHeap()));
+        MemorySegment view = MemorySegment.ofBuffer(ByteBuffer.allocate(8).asFloatBuffer());
+        assertEquals(byte.class, Lanes.of(view.getClass()));
+    }
+
+    @Test
+    void nativeMemoryHasOneClassAndAMappingAnother(@TempDir Path folder) throws IOException {
+        Sides plain = Sides.of(MemorySegment.NULL, MemorySegment.NULL);
+        try (Arena arena = Arena.ofConfined();
+                Scratch scratch = Scratch.borrow();
+                FileChannel file = FileChannel.open(Files.write(folder.resolve("bytes"), new byte[8]))) {
+            assertTrue(plain.matches(scratch.segment(), arena.allocate(8).asReadOnly()));
+            assertFalse(plain.mapped() || plain.onHeap());
+            Sides mapped = Sides.of(file.map(FileChannel.MapMode.READ_ONLY, 0, 8, arena), scratch.segment());
+            assertTrue(mapped.mapped());
+            assertFalse(mapped.onHeap());
+        }
+    }
+
+    /** The bytes pass through lanes of the array's type, where they are signalling NaNs if that is a float. */
+    @ParameterizedTest
+    @MethodSource("arrays")
+    void vectorsKeepEveryBitOfAnyArrayAtAnyOffset(MemorySegment array) {
+        for (int offset : new int[] {0, 3}) {
+            Tensor bits = Tensor.wrap(array.asSlice(offset), DType.INT64, Shape.of(2, 60));
+            Tensor source = bits.slice("0");
+            for (long k = 0; k < 60; k++) {
+                source.setBits(0x7FF0_0000_7F80_0001L + k, k);
+            }
+            Engines.with(
+                    Engines.at(256),
+                    () -> assertTrue(
+                            PlainCopy.check(source.flip(), bits.slice("1")).contains("vector reversal")));
+        }
+    }
+}
