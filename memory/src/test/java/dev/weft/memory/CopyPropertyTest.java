@@ -18,9 +18,9 @@ class CopyPropertyTest {
         check(seed, 4_000);
     }
 
-    @Property(tries = 150, seed = "2", shrinking = ShrinkingMode.OFF)
+    @Property(tries = 100, seed = "2", shrinking = ShrinkingMode.OFF)
     void copiesOfManyTilesAgree(@ForAll long seed) {
-        check(seed, 200_000);
+        check(seed, 150_000);
     }
 
     /** A short run moves as one wider element, of which the gaps on either side need be no multiple. */

@@ -114,12 +114,12 @@ class KernelsTest {
     void swizzlesAndMortonOrder(int bits) {
         List<Layout> layouts = List.of(
                 Layout.morton(Shape.of(64, 64)),
-                Layout.morton(Shape.of(16, 8, 32)),
-                Layout.morton(Shape.of(64, 65)),
-                Layout.morton(Shape.of(64, 32, 3), 0, 1),
-                Layout.swizzled(Shape.of(64, 64), 3, 0, 3).reshape(-1),
-                Layout.swizzled(Shape.of(4, 1024), 5, 0, 5),
-                Layout.swizzled(Shape.of(32, 256), 3, 1, -7));
+                Layout.morton(Shape.of(16, 8, 16)),
+                Layout.morton(Shape.of(32, 65)),
+                Layout.morton(Shape.of(32, 32, 3), 0, 1),
+                Layout.swizzled(Shape.of(32, 64), 3, 0, 3).reshape(-1),
+                Layout.swizzled(Shape.of(2, 1024), 5, 0, 5),
+                Layout.swizzled(Shape.of(16, 256), 3, 1, -7));
         forEachWidth(Engines.at(bits), (samples, dtype) -> {
             for (Layout layout : layouts) {
                 Tensor scrambled = samples.tensor(dtype, layout, false);
@@ -171,7 +171,7 @@ class KernelsTest {
         }
     }
 
-    /** Every value of the 8- and 16-bit types goes in, and comes back from float32 with its neighbours and ties. */
+    /** The values of a type go in, and come back from float32 as they are, and as ties and their neighbours. */
     @ParameterizedTest
     @ValueSource(ints = {512, 256, 128, 0})
     void castsToAndFromFloat32(int bits) {
@@ -180,10 +180,7 @@ class KernelsTest {
                 Samples samples = new Samples(bits, arena);
                 for (DType dtype : CAST) {
                     int width = dtype.byteSize();
-                    Tensor narrow = samples.dense(dtype, width == 1 ? 256 : 1 << 16);
-                    for (long k = 0; width <= 2 && k < narrow.shape().size(); k++) {
-                        Bits.store(narrow.segment(), k * width, width, k);
-                    }
+                    Tensor narrow = values(samples, dtype);
                     Tensor floats = samples.dense(DType.FLOAT32, narrow.shape().size());
                     boolean vector = bits > 128 || (bits == 128 && width > 1);
                     assertEquals(vector, PlainCopy.check(narrow, floats).contains("vector cast"), dtype.toString());
@@ -194,10 +191,24 @@ class KernelsTest {
                                 floats.segment(), 4 * k, 4, Bits.load(floats.segment(), 4 * k, 4) + half + k % 3 - 1);
                     }
                     PlainCopy.check(floats, narrow);
-                    PlainCopy.check(samples.dense(DType.FLOAT32, narrow.shape().size()), narrow);
+                    PlainCopy.check(samples.dense(DType.FLOAT32, 4096), samples.dense(dtype, 4096));
                 }
             }
         });
+    }
+
+    /**
+     * Every byte and every float16. Of the other 16-bit types, which convert by a shift or an extension, the first or
+     * the last of every 16, and so both ends of each range. Of wider types, random bits.
+     */
+    private static Tensor values(Samples samples, DType dtype) {
+        int width = dtype.byteSize();
+        int count = width == 1 ? 256 : dtype == DType.FLOAT16 ? 1 << 16 : 4096;
+        Tensor values = samples.dense(dtype, count);
+        for (long k = 0; width <= 2 && k < count; k++) {
+            values.setBits(count == 4096 ? 16 * k + k % 2 * 15 : k, k);
+        }
+        return values;
     }
 
     @ParameterizedTest

@@ -30,10 +30,14 @@ public final class PlainCopy {
     }
 
     private static MemorySegment expected(Tensor source, Tensor target) {
-        MemorySegment result = MemorySegment.ofArray(target.segment().toArray(JAVA_BYTE));
+        byte[] in = source.segment().toArray(JAVA_BYTE);
+        byte[] out = target.segment().toArray(JAVA_BYTE);
+        MemorySegment memory = MemorySegment.ofArray(in);
+        MemorySegment result = MemorySegment.ofArray(out);
         MemorySegment fill = MemorySegment.ofArray(new long[2]);
         Format from = Format.of(source);
         Format to = Format.of(target);
+        boolean copies = from.equals(to);
         Layout reads = source.layout();
         Layout writes = target.layout();
         long[] position = new long[source.shape().rank()];
@@ -44,17 +48,16 @@ public final class PlainCopy {
                 continue;
             }
             long at = RowMajor.index(writes.sourceShape(), written) * to.width();
-            if (reads.toSourceChecked(position, read)) {
-                Conversions.convert(
-                        from,
-                        source.segment(),
-                        RowMajor.index(reads.sourceShape(), read) * from.width(),
-                        to,
-                        result,
-                        at);
-            } else {
+            if (!reads.toSourceChecked(position, read)) {
                 Conversions.store(reads.fillAt(position), from, fill, 0);
                 Conversions.convert(from, fill, 0, to, result, at);
+                continue;
+            }
+            long origin = RowMajor.index(reads.sourceShape(), read) * from.width();
+            if (copies) {
+                System.arraycopy(in, (int) origin, out, (int) at, to.width());
+            } else {
+                Conversions.convert(from, memory, origin, to, result, at);
             }
         }
         return result;

@@ -1,6 +1,5 @@
 package dev.weft.memory;
 
-import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
@@ -10,7 +9,6 @@ import com.google.gson.Gson;
 import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
-import dev.weft.memory.element.Bits;
 import dev.weft.memory.engine.Engine;
 import dev.weft.views.PadMode;
 import dev.weft.views.Shape;
@@ -18,7 +16,9 @@ import dev.weft.views.index.RowMajor;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.SplittableRandom;
@@ -49,83 +49,91 @@ class ViewsConformanceTest {
     private static void check(JsonObject json, Arena arena) {
         int width = json.has("width") ? json.get("width").getAsInt() : Long.BYTES;
         DType dtype = BY_WIDTH.get(Integer.numberOfTrailingZeros(width));
-        Tensor source = Tensor.allocate(arena, dtype, longs(json.get("shape")));
+        Tensor source = Tensor.allocate(arena, dtype, longs(json.get("shape"))).withOrder(ByteOrder.LITTLE_ENDIAN);
         if (json.has("refused")) {
             RuntimeException refusal = assertThrows(RuntimeException.class, () -> view(source, json));
             assertTrue(refusal instanceof IllegalArgumentException || refusal instanceof IndexOutOfBoundsException);
             return;
         }
-        SplittableRandom noise = new SplittableRandom(0);
-        for (long k = 0; k < source.shape().size(); k++) {
-            Bits.store(source.segment(), k * width, width, json.has("values") ? k : noise.nextLong());
-        }
+        long[] numbers = LongStream.range(0, source.shape().size()).toArray();
+        byte[] memory = packed(json.has("values") ? numbers : noise(0, numbers.length), width);
+        source.segment().copyFrom(MemorySegment.ofArray(memory));
         Tensor view = view(source, json);
         assertEquals(Shape.of(longs(json.get("result_shape"))), view.shape());
 
-        Tensor copied = Tensor.allocate(arena, dtype, view.shape());
-        view.copyTo(copied);
-        for (Tensor result : List.of(readByElement(view, arena), copied)) {
-            if (json.has("values")) {
-                assertArrayEquals(longs(json.get("values")), elements(result));
-            } else {
-                assertEquals(json.get("crc32").getAsLong(), checksum(result, arena));
-            }
+        // The same steps over a counting source show where each element lies, and a fill is negative.
+        Tensor counting = Tensor.wrap(MemorySegment.ofArray(numbers), DType.INT64, source.shape());
+        long[] places = readByElement(view(counting, json));
+        byte[] elements = gathered(memory, places, width);
+        if (json.has("values")) {
+            assertArrayEquals(longs(json.get("values")), places);
+        } else {
+            CRC32 crc = new CRC32();
+            crc.update(elements);
+            assertEquals(json.get("crc32").getAsLong(), crc.getValue());
         }
-        checkWrite(json, source, view, arena);
-    }
 
-    private static void checkWrite(JsonObject json, Tensor source, Tensor view, Arena arena) {
-        Tensor values = Tensor.allocate(arena, view.dtype(), view.shape());
+        Tensor dense = Tensor.allocate(arena, dtype, view.shape()).withOrder(ByteOrder.LITTLE_ENDIAN);
+        view.copyTo(dense);
+        assertEquals(-1, MemorySegment.ofArray(elements).mismatch(dense.segment()));
         if (json.has("repeats")) {
-            assertThrows(IllegalArgumentException.class, () -> values.copyTo(view));
-            return;
+            assertThrows(IllegalArgumentException.class, () -> dense.copyTo(view));
+        } else {
+            checkWrite(dense, view, memory, places);
         }
-        // The same steps over a counting source show where each write must land, and a fill is negative.
-        long[] places = json.has("values")
-                ? longs(json.get("values"))
-                : elements(readByElement(view(counting(source.shape()), json), arena));
+    }
+
+    private static void checkWrite(Tensor dense, Tensor view, byte[] memory, long[] places) {
         int width = view.dtype().byteSize();
-        MemorySegment expected = arena.allocate(source.segment().byteSize()).copyFrom(source.segment());
-        SplittableRandom noise = new SplittableRandom(1);
+        byte[] values = packed(noise(1, places.length), width);
         for (int k = 0; k < places.length; k++) {
-            long value = noise.nextLong();
-            Bits.store(values.segment(), (long) k * width, width, value);
             if (places[k] >= 0) {
-                Bits.store(expected, places[k] * width, width, value);
+                System.arraycopy(values, k * width, memory, (int) places[k] * width, width);
             }
         }
-        values.copyTo(view);
-        assertEquals(-1, expected.mismatch(source.segment()));
+        dense.segment().copyFrom(MemorySegment.ofArray(values));
+        dense.copyTo(view);
+        assertEquals(-1, MemorySegment.ofArray(memory).mismatch(view.segment()));
     }
 
-    private static Tensor counting(Shape shape) {
-        return Tensor.wrap(
-                MemorySegment.ofArray(LongStream.range(0, shape.size()).toArray()), DType.INT64, shape);
-    }
-
-    private static Tensor readByElement(Tensor view, Arena arena) {
-        Tensor result = Tensor.allocate(arena, view.dtype(), view.shape());
-        int width = view.dtype().byteSize();
+    private static long[] readByElement(Tensor view) {
+        long[] elements = new long[(int) view.shape().size()];
         long[] position = new long[view.shape().rank()];
-        for (long k = 0; k < view.shape().size(); k++, RowMajor.advance(view.shape(), position)) {
-            Bits.store(result.segment(), k * width, width, view.getLong(position));
+        for (int k = 0; k < elements.length; k++, RowMajor.advance(view.shape(), position)) {
+            elements[k] = view.getLong(position);
         }
-        return result;
+        return elements;
     }
 
-    private static long[] elements(Tensor dense) {
-        int width = dense.dtype().byteSize();
-        return LongStream.range(0, dense.shape().size())
-                .map(k -> Bits.load(dense.segment(), k * width, width))
-                .toArray();
+    /** The elements at these places. A negative place stands for itself. */
+    private static byte[] gathered(byte[] memory, long[] places, int width) {
+        byte[] elements = packed(places, width);
+        for (int k = 0; k < places.length; k++) {
+            if (places[k] >= 0) {
+                System.arraycopy(memory, (int) places[k] * width, elements, k * width, width);
+            }
+        }
+        return elements;
     }
 
-    private static long checksum(Tensor dense, Arena arena) {
-        Tensor little = Tensor.allocate(arena, dense.dtype(), dense.shape()).withOrder(ByteOrder.LITTLE_ENDIAN);
-        dense.copyTo(little);
-        CRC32 crc = new CRC32();
-        crc.update(little.segment().toArray(JAVA_BYTE));
-        return crc.getValue();
+    /** The low bytes of each value, little-endian. */
+    private static byte[] packed(long[] values, int width) {
+        // Each value overwrites the high bytes of the one before it.
+        ByteBuffer bytes =
+                ByteBuffer.allocate(values.length * width + Long.BYTES).order(ByteOrder.LITTLE_ENDIAN);
+        for (int k = 0; k < values.length; k++) {
+            bytes.putLong(k * width, values[k]);
+        }
+        return Arrays.copyOf(bytes.array(), values.length * width);
+    }
+
+    private static long[] noise(long seed, int count) {
+        SplittableRandom random = new SplittableRandom(seed);
+        long[] values = new long[count];
+        for (int k = 0; k < count; k++) {
+            values[k] = random.nextLong();
+        }
+        return values;
     }
 
     private static Tensor view(Tensor source, JsonObject json) {

@@ -24,7 +24,7 @@ class ByIndexTest {
         int rank = trial.random.nextInt(1, 4);
         int axis = trial.random.nextInt(rank);
         int listed = trial.oneOf(0, 1, 1, 1, 2);
-        long[] moved = trial.extents(rank - 1 + listed, trial.budget());
+        long[] moved = trial.extents(rank - 1 + listed, trial.budget);
         long[] extents = replaced(moved, axis, listed, trial.oneOf(1, 3, listed == 0 ? 2 : 7));
         Tensor table = trial.view(dtype(trial, action), extents, action != Action.PUT);
         Tensor stream = stream(trial, action, table.dtype(), moved);
@@ -46,7 +46,7 @@ class ByIndexTest {
     @Property(tries = 300, seed = "2")
     void elementsAgreeWithThePlainEvaluation(@ForAll long seed, @ForAll Action action) {
         Trial trial = new Trial(seed);
-        long[] moved = trial.extents(trial.random.nextInt(1, 4), trial.budget());
+        long[] moved = trial.extents(trial.random.nextInt(1, 4), trial.budget);
         int axis = trial.random.nextInt(moved.length);
         long[] extents = moved.clone();
         long[] listed = moved.clone();
@@ -78,7 +78,7 @@ class ByIndexTest {
     @Property(tries = 200, seed = "3")
     void accumulationAgreesWithThePlainEvaluation(@ForAll long seed) {
         Trial trial = new Trial(seed);
-        long[] extents = trial.extents(trial.random.nextInt(4), trial.budget());
+        long[] extents = trial.extents(trial.random.nextInt(4), trial.budget);
         Tensor target = trial.view(trial.dtype(), extents, true);
         Tensor values = stream(trial, Action.ADD, target.dtype(), extents);
         check(
@@ -95,7 +95,7 @@ class ByIndexTest {
     @Property(tries = 100, seed = "4")
     void aBadIndexAnywhereStopsAllWrites(@ForAll long seed, @ForAll Action action) {
         Trial trial = new Trial(seed);
-        long count = trial.random.nextLong(trial.budget()) + 1;
+        long count = trial.random.nextLong(trial.budget) + 1;
         Tensor table = trial.view(DType.INT32, new long[] {9}, false);
         Tensor stream = trial.view(DType.INT32, new long[] {count}, false);
         Tensor indices = Tensor.allocate(Arena.ofAuto(), trial.chance(0.5) ? DType.INT32 : DType.INT64, count);

@@ -16,7 +16,7 @@ class ByMaskTest {
     @Property(tries = 300, seed = "1")
     void selectAgreesWithThePlainEvaluation(@ForAll long seed) {
         Trial trial = new Trial(seed);
-        long[] extents = trial.extents(trial.random.nextInt(4), trial.budget());
+        long[] extents = trial.extents(trial.random.nextInt(4), trial.budget);
         Tensor source = trial.view(trial.dtype(), extents, true);
         Tensor target = trial.view(source.dtype(), new long[] {source.shape().size()}, false);
         Tensor mask = mask(trial, extents);
@@ -34,7 +34,7 @@ class ByMaskTest {
     @Property(tries = 300, seed = "2")
     void assignAgreesWithThePlainEvaluation(@ForAll long seed) {
         Trial trial = new Trial(seed);
-        long[] extents = trial.extents(trial.random.nextInt(4), trial.budget());
+        long[] extents = trial.extents(trial.random.nextInt(4), trial.budget);
         Tensor target = trial.view(trial.dtype(), extents, false);
         Tensor mask = mask(trial, extents);
         List<long[]> set = setPositions(mask);

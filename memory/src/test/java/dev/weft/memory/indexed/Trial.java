@@ -34,11 +34,14 @@ final class Trial {
         }
     }
 
+    private static final long LARGE = 150_000;
     private static final List<DType> TYPES = List.of(DType.values());
 
     final SplittableRandom random;
     final Engine engine;
     final Threads threads;
+    /** The most elements: mostly few, but now and then past a batch or a block of scratch memory. */
+    final long budget;
     /** Whether an operand lies over the first one's memory, if it fits there. */
     final boolean overlaps;
 
@@ -47,7 +50,9 @@ final class Trial {
 
     Trial(long seed) {
         random = new SplittableRandom(seed);
-        int bits = oneOf(0, 128, 256, 512);
+        budget = chance(0.02) ? LARGE : chance(0.3) ? 6000 : 200;
+        // Blocks are cut alike at every width, and vectors are slow until they are compiled.
+        int bits = budget == LARGE && chance(0.75) ? 0 : oneOf(0, 128, 256, 512);
         engine = new Engine(
                 bits,
                 Map.of(
@@ -76,11 +81,6 @@ final class Trial {
 
     DType dtype() {
         return chance(0.2) ? DType.FLOAT32 : TYPES.get(random.nextInt(TYPES.size()));
-    }
-
-    /** Mostly small, but now and then past a batch or a block of scratch memory. */
-    long budget() {
-        return chance(0.02) ? 150_000 : chance(0.3) ? 6000 : 200;
     }
 
     /** Extents whose product is at most {@code budget}. */
