@@ -52,7 +52,11 @@ def text(value: Any) -> str:
 
 def state(scope: dict[str, Any]) -> dict[str, str]:
     with np.load(scope["npz"]) as npz:
-        files = {"npy": np.load(scope["npy"]), "npz": npz["w"], "model": safetensors.numpy.load_file(scope["model"])["w"]}
+        files = {
+            "npy": np.load(scope["npy"]),
+            "npz": npz["w"],
+            "model": safetensors.numpy.load_file(scope["model"])["w"],
+        }
     return {name: text(value) for name, value in ({name: scope[name] for name in ("a", "out", "mask")} | files).items()}
 
 
