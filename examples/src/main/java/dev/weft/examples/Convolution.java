@@ -1,10 +1,9 @@
 package dev.weft.examples;
 
-import static dev.weft.views.Slice.at;
-
 import dev.weft.memory.DType;
 import dev.weft.memory.Tensor;
 import dev.weft.stubs.Blas;
+import dev.weft.views.Shape;
 import java.lang.foreign.Arena;
 
 /** A 2-D convolution of float32 images, as PyTorch's {@code conv2d}: im2col is a view, and BLAS does the sums. */
@@ -26,24 +25,17 @@ record Convolution(Blas blas, int padding, int stride) {
 
     /** From images [batch, in, height, width] and filters [out, in, kh, kw] to a new [batch, out, y, x]. */
     Tensor apply(Arena arena, Tensor images, Tensor filters) {
-        Tensor windows = images.pad(new long[][] {{0, 0}, {0, 0}, {padding, padding}, {padding, padding}}, 0)
-                .windows(2, filters.shape().extent(2), stride, 1)
-                .windows(3, filters.shape().extent(3), stride, 1); // [batch, in, y, x, kh, kw]
-        long batch = windows.shape().extent(0);
-        Tensor result = Tensor.allocate(
-                arena,
-                DType.FLOAT32,
-                batch,
-                filters.shape().extent(0),
-                windows.shape().extent(2),
-                windows.shape().extent(3));
+        Tensor padded = images.pad(2, padding, padding, 0).pad(3, padding, padding, 0);
+        Tensor windows = padded.windows(2, filters.extent(2), stride).windows(3, filters.extent(3), stride);
+        Shape shape = Shape.of(images.extent(0), filters.extent(0), windows.extent(2), windows.extent(3));
+        Tensor result = Tensor.allocate(arena, DType.FLOAT32, shape);
 
         Tensor weights = filters.rearrange("out in kh kw -> out (in kh kw)");
         Tensor columns = windows.rearrange("batch in y x kh kw -> batch (in kh kw) (y x)");
         Tensor products = result.rearrange("batch out y x -> batch out (y x)");
-        for (long i = 0; i < batch; i++) {
+        for (long i = 0; i < images.extent(0); i++) {
             // No data has moved so far. gemm packs the columns of one image, and writes straight to the result.
-            blas.gemm(weights, columns.slice(at(i)), products.slice(at(i)));
+            blas.gemm(weights, columns.select(0, i), products.select(0, i));
         }
         return result;
     }

@@ -1,8 +1,5 @@
 package dev.weft.examples;
 
-import static dev.weft.views.Slice.at;
-import static dev.weft.views.Slice.range;
-
 import dev.weft.memory.DType;
 import dev.weft.memory.Elementwise;
 import dev.weft.memory.Npy;
@@ -43,7 +40,7 @@ final class ImageToInput {
         try (Arena arena = Arena.ofConfined()) {
             Tensor batch = Tensor.allocate(arena, DType.FLOAT32, images.size(), 3, SIDE, SIDE);
             for (int i = 0; i < images.size(); i++) {
-                prepare(images.get(i), batch.slice(at(i)));
+                prepare(images.get(i), batch.select(0, i));
             }
             Npy.write(out, batch);
             System.out.println("wrote " + batch.describe() + " to " + out);
@@ -52,17 +49,15 @@ final class ImageToInput {
 
     /** From uint8[height, width, BGR] to float32[RGB, SIDE, SIDE]. */
     private static void prepare(Tensor pixels, Tensor input) {
-        long top = (pixels.shape().extent(0) - SIDE) / 2;
-        long left = (pixels.shape().extent(1) - SIDE) / 2;
-        pixels.slice(range(top, top + SIDE), range(left, left + SIDE))
-                .flip(-1)
-                .rearrange("h w c -> c h w")
-                .castTo(input); // the three views and the cast are one pass
+        long top = (pixels.extent(0) - SIDE) / 2;
+        long left = (pixels.extent(1) - SIDE) / 2;
+        Tensor crop = pixels.narrow(0, top, SIDE).narrow(1, left, SIDE);
+        crop.flip(-1).rearrange("h w c -> c h w").castTo(input); // all the views and the cast are one pass
 
         for (int c = 0; c < 3; c++) {
             float mean = MEAN[c];
             float deviation = DEVIATION[c];
-            Tensor plane = input.slice(at(c));
+            Tensor plane = input.select(0, c);
             Elementwise.mapFloat(plane, plane, x -> (x / 255 - mean) / deviation);
         }
     }

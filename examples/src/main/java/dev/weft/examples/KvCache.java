@@ -1,10 +1,5 @@
 package dev.weft.examples;
 
-import static dev.weft.views.Slice.all;
-import static dev.weft.views.Slice.at;
-import static dev.weft.views.Slice.ellipsis;
-import static dev.weft.views.Slice.range;
-
 import dev.weft.memory.DType;
 import dev.weft.memory.Indexing;
 import dev.weft.memory.Tensor;
@@ -15,9 +10,14 @@ import java.util.stream.IntStream;
 
 /** The keys and values of one attention layer, with grouped-query heads and a sequence for each beam. */
 final class KvCache {
+    private static final int KEYS = 0;
+    private static final int VALUES = 1;
+    private static final int BEAM = 1;
+    private static final int TOKEN = 3;
+
     private final int queryHeads;
     private final int kvHeads;
-    private final Tensor store; // bfloat16[key or value, beam, head, token, d]
+    private final Tensor store; // bfloat16[KEYS or VALUES, beam, head, token, d]
     private long length;
 
     KvCache(Arena arena, int beams, int queryHeads, int kvHeads, int capacity, int headSize) {
@@ -29,14 +29,17 @@ final class KvCache {
     public static void main(String[] args) {
         try (Arena arena = Arena.ofConfined()) {
             KvCache cache = new KvCache(arena, 2, 4, 2, 16, 2);
-            Tensor projected = Tensor.wrap(IntStream.range(0, 128).toArray(), 2, 4, 16); // stands in for a model
+            // In place of a model's projection: 2 beams, 4 tokens, and 4 + 2 + 2 heads of size 2.
+            Tensor qkv = Tensor.wrap(IntStream.range(0, 128).toArray(), 2, 4, 16);
 
-            System.out.println(
-                    "prompt: queries " + cache.append(projected.slice(":, :3")).describe());
-            cache.reorder(1, 1);
-            System.out.println("next token: queries "
-                    + cache.append(projected.slice(":, 3:")).describe());
-            System.out.println("keys[0, :, :, 0]: " + cache.keys().slice("0, :, :, 0"));
+            Tensor queries = cache.append(qkv.slice(":, :3")); // the prompt
+            cache.reorder(1, 1); // both beams go on from the second
+            cache.append(qkv.slice(":, 3:")); // the next token
+
+            Tensor keys = cache.keys();
+            System.out.println("queries of the prompt: " + queries.describe());
+            System.out.println("keys: " + keys.describe());
+            System.out.println("keys[0, :, :, 0]: " + keys.slice("0, :, :, 0"));
         }
     }
 
@@ -45,36 +48,33 @@ final class KvCache {
      * Returns its queries, as a view [beam, head, token, d].
      */
     Tensor append(Tensor qkv) {
-        Tensor heads =
-                qkv.rearrange("beam token (head d) -> beam head token d", Map.of("head", queryHeads + 2 * kvHeads));
-        List<Tensor> parts = heads.splitAt(1, queryHeads);
-        Tensor keysAndValues =
-                parts.get(1).rearrange("beam (kv head) token d -> kv beam head token d", Map.of("kv", 2));
+        Tensor heads = qkv.rearrange("beam token (head d) -> beam head token d", Map.of("d", store.extent(-1)));
+        List<Tensor> parts = heads.splitAt(1, queryHeads, queryHeads + kvHeads);
 
-        long end = length + qkv.shape().extent(1);
-        keysAndValues.castTo(tokens(length, end)); // past the capacity, the shapes differ and nothing is written
-        length = end;
+        Tensor free = store.narrow(TOKEN, length, qkv.extent(1)); // throws past the capacity
+        parts.get(1).castTo(free.select(0, KEYS));
+        parts.get(2).castTo(free.select(0, VALUES));
+        length += qkv.extent(1);
         return parts.get(0);
     }
 
     /** The keys so far, as a view [beam, query head, token, d]. */
     Tensor keys() {
-        return forEachQueryHead(tokens(0, length).slice(at(0)));
+        return forEachQueryHead(filled().select(0, KEYS));
     }
 
     /** The values so far, likewise. */
     Tensor values() {
-        return forEachQueryHead(tokens(0, length).slice(at(1)));
+        return forEachQueryHead(filled().select(0, VALUES));
     }
 
     /** Lets beam i continue from what beam {@code parents[i]} has seen. */
     void reorder(int... parents) {
-        Tensor filled = tokens(0, length);
-        Indexing.take(filled, 1, Tensor.wrap(parents), filled);
+        Indexing.take(filled(), BEAM, Tensor.wrap(parents), filled()); // an overlap is safe
     }
 
-    private Tensor tokens(long start, long end) {
-        return store.slice(ellipsis(), range(start, end), all());
+    private Tensor filled() {
+        return store.narrow(TOKEN, 0, length);
     }
 
     /** The query heads of a group all see the same memory. */

@@ -56,15 +56,15 @@ class KvCacheTest {
         KvCache cache = new KvCache(Arena.ofAuto(), 1, 1, 1, 3, 1);
         Tensor twoTokens = Tensor.wrap(new float[6], 1, 2, 3);
         cache.append(twoTokens);
-        assertThrows(RuntimeException.class, () -> cache.append(twoTokens));
+        assertThrows(IndexOutOfBoundsException.class, () -> cache.append(twoTokens));
         assertEquals(Shape.of(1, 1, 2, 1), cache.keys().shape());
     }
 
     @Test
     void printsWhatTheSecondBeamSaw() {
         assertEquals("""
-                prompt: queries int32[2, 4, 3, 2]
-                next token: queries int32[2, 4, 1, 2]
+                queries of the prompt: int32[2, 4, 3, 2]
+                keys: bfloat16[2, 4, 4, 2]
                 keys[0, :, :, 0]: bfloat16[4, 4]
                 [[ 72.  88. 104.  56.]
                  [ 72.  88. 104.  56.]
