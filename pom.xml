@@ -32,6 +32,8 @@
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
     <!-- The libraries turn this off. No other module is installed, packaged or documented. -->
     <weft.internal>true</weft.internal>
+    <maven.install.skip>${weft.internal}</maven.install.skip>
+    <maven.deploy.skip>${weft.internal}</maven.deploy.skip>
     <weft.package>${maven.multiModuleProjectDirectory}/target/package</weft.package>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>25</maven.compiler.release>
@@ -144,16 +146,10 @@
         <plugin>
           <artifactId>maven-install-plugin</artifactId>
           <version>3.1.4</version>
-          <configuration>
-            <skip>${weft.internal}</skip>
-          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-deploy-plugin</artifactId>
           <version>3.1.4</version>
-          <configuration>
-            <skip>${weft.internal}</skip>
-          </configuration>
         </plugin>
         <plugin>
           <groupId>com.diffplug.spotless</groupId>
@@ -262,6 +258,9 @@
     <!-- Sources and Javadoc beside each library, and the archive of the command line. -->
     <profile>
       <id>release</id>
+      <properties>
+        <altDeploymentRepository>package::file:${weft.package}/repository</altDeploymentRepository>
+      </properties>
       <build>
         <plugins>
           <plugin>
@@ -274,6 +273,9 @@
                 </goals>
                 <configuration>
                   <skipSource>${weft.internal}</skipSource>
+                  <archive>
+                    <addMavenDescriptor>false</addMavenDescriptor>
+                  </archive>
                 </configuration>
               </execution>
             </executions>
@@ -294,7 +296,9 @@
                   <use>false</use>
                   <bottom>Weft is under the Apache License 2.0.</bottom>
                   <detectOfflineLinks>false</detectOfflineLinks>
-                  <additionalOptions>--no-fonts</additionalOptions>
+                  <!-- Javadoc picks the packages that a module exports to all. The plugin would add qualified exports. -->
+                  <sourceFileIncludes>module-info.java</sourceFileIncludes>
+                  <additionalOptions>--module ${weft.module} --no-fonts</additionalOptions>
                   <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>
                 </configuration>
               </execution>
@@ -302,6 +306,13 @@
           </plugin>
         </plugins>
       </build>
+    </profile>
+    <!-- What release/check-api runs. -->
+    <profile>
+      <id>api-check</id>
+      <modules>
+        <module>release/api-check</module>
+      </modules>
     </profile>
     <!-- The race with ND4J and ImgLib2, which are a large download. -->
     <profile>

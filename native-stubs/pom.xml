@@ -14,6 +14,7 @@
 
   <properties>
     <weft.internal>false</weft.internal>
+    <weft.module>dev.weft.stubs</weft.module>
     <weft.c.strict>false</weft.c.strict>
   </properties>
 
@@ -162,6 +163,33 @@
                   </environmentVariables>
                   <test>SanitizerCanary, NativeKernelsTest, SafetyTest, GuardPageTest#inC</test>
                   <reportNameSuffix>sanitized</reportNameSuffix>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <!-- A package must hold the library, and its sources jar the C. -->
+    <profile>
+      <id>release</id>
+      <properties>
+        <weft.c.strict>true</weft.c.strict>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>build-helper-maven-plugin</artifactId>
+            <version>3.6.0</version>
+            <executions>
+              <execution>
+                <phase>prepare-package</phase>
+                <goals>
+                  <goal>add-source</goal>
+                </goals>
+                <configuration>
+                  <sources>src/main/c</sources>
                 </configuration>
               </execution>
             </executions>

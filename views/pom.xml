@@ -14,6 +14,7 @@
 
   <properties>
     <weft.internal>false</weft.internal>
+    <weft.module>dev.weft.views</weft.module>
   </properties>
 
   <build>

@@ -36,7 +36,7 @@
     </dependency>
   </dependencies>
 
-  <!-- The launcher runs target/weft-cli.jar with target/lib/* on the class path, where JMH's forks find it too. -->
+  <!-- The launcher puts target/lib/* on the class path, where JMH's forks find it too. -->
   <build>
     <finalName>weft-cli</finalName>
     <plugins>
@@ -57,4 +57,70 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>release</id>
+      <build>
+        <plugins>
+          <!-- What src/archive/licenses/README.txt points to. -->
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>licence-texts</id>
+                <phase>prepare-package</phase>
+                <goals>
+                  <goal>unpack-dependencies</goal>
+                </goals>
+                <configuration>
+                  <includeArtifactIds>jmh-core,commons-math3</includeArtifactIds>
+                  <includes>LICENSE,META-INF/LICENSE.txt,META-INF/NOTICE.txt</includes>
+                  <fileMappers>
+                    <mapper implementation="org.codehaus.plexus.components.io.filemappers.FlattenFileMapper"/>
+                  </fileMappers>
+                  <useSubDirectoryPerArtifact>true</useSubDirectoryPerArtifact>
+                  <stripVersion>true</stripVersion>
+                  <stripType>true</stripType>
+                  <outputDirectory>${project.build.directory}/licenses</outputDirectory>
+                </configuration>
+              </execution>
+              <execution>
+                <id>licensed-sources</id>
+                <phase>prepare-package</phase>
+                <goals>
+                  <goal>copy-dependencies</goal>
+                </goals>
+                <configuration>
+                  <includeArtifactIds>jmh-core,jopt-simple</includeArtifactIds>
+                  <classifier>sources</classifier>
+                  <failOnMissingClassifierArtifact>true</failOnMissingClassifierArtifact>
+                  <outputDirectory>${project.build.directory}/licenses</outputDirectory>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-assembly-plugin</artifactId>
+            <version>3.7.1</version>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>single</goal>
+                </goals>
+                <configuration>
+                  <descriptors>src/archive/assembly.xml</descriptors>
+                  <outputDirectory>${weft.package}</outputDirectory>
+                  <finalName>weft-${project.version}</finalName>
+                  <appendAssemblyId>false</appendAssemblyId>
+                  <attach>false</attach>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>
