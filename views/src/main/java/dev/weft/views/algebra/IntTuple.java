@@ -94,7 +94,11 @@ public final class IntTuple {
         return entries == null ? 1 : entries.size();
     }
 
-    /** Returns one of the {@linkplain #entries entries}. A negative index counts from the last. */
+    /**
+     * Returns one of the {@linkplain #entries entries}. A negative index counts from the last.
+     *
+     * @throws IndexOutOfBoundsException unless {@code -rank() <= index < rank()}
+     */
     public IntTuple get(int index) {
         return entries().get(checkEntry(index));
     }
@@ -117,7 +121,11 @@ public final class IntTuple {
         return bulk;
     }
 
-    /** Returns all the integers, from left to right, in a new array. */
+    /**
+     * Returns all the integers, from left to right, in a new array.
+     *
+     * @throws IllegalArgumentException if any entry is {@link #FREE}
+     */
     public long[] toArray() {
         LongStream.Builder values = LongStream.builder();
         forEach(values);
@@ -132,7 +140,11 @@ public final class IntTuple {
         }
     }
 
-    /** Returns the tuple of all the integers, with no nesting. */
+    /**
+     * Returns the tuple of all the integers, with no nesting.
+     *
+     * @throws IllegalArgumentException if any entry is {@link #FREE}
+     */
     public IntTuple flatten() {
         return tuple(toArray());
     }
@@ -181,7 +193,11 @@ public final class IntTuple {
         return Refusal.guard("suffixProduct", this, () -> Tuples.suffixProduct(this, 1));
     }
 
-    /** Returns the coordinate, congruent with these extents, that has this row-major index. */
+    /**
+     * Returns the coordinate, congruent with these extents, that has this row-major index.
+     *
+     * @throws IndexOutOfBoundsException unless {@code 0 <= index < product()}
+     */
     public IntTuple coordinateOf(long index) {
         return Refusal.guard("coordinateOf", index, this, () -> Coordinates.of(index, this));
     }
@@ -199,7 +215,8 @@ public final class IntTuple {
      * must have the same product.
      */
     public IntTuple convertCoordinate(IntTuple coordinate, IntTuple target) {
-        return Refusal.guard("convertCoordinate", coordinate, this, () -> Coordinates.convert(coordinate, this, target));
+        return Refusal.guard(
+                "convertCoordinate", coordinate, this, () -> Coordinates.convert(coordinate, this, target));
     }
 
     /**

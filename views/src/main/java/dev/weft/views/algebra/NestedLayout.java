@@ -61,6 +61,8 @@ public sealed interface NestedLayout extends Layout, Tiler permits Modes {
     /**
      * Reads a layout in CUTLASS's convention, where the first mode runs fastest. The result has the modes in the
      * opposite order at every depth, and so the same offset at each index. Its {@link #transpose} has CUTLASS's axes.
+     *
+     * @throws IllegalArgumentException as {@link #parse} does
      */
     static NestedLayout fromCutlass(String text) {
         return Parser.layout(text, Tuples::mirrored);
@@ -92,7 +94,11 @@ public sealed interface NestedLayout extends Layout, Tiler permits Modes {
         return shape().rank();
     }
 
-    /** Returns a top-level mode. A negative index counts from the last. */
+    /**
+     * Returns a top-level mode. A negative index counts from the last.
+     *
+     * @throws IndexOutOfBoundsException unless {@code -rank() <= index < rank()}
+     */
     NestedLayout mode(int index);
 
     /** Returns the top-level modes. */
@@ -131,6 +137,8 @@ public sealed interface NestedLayout extends Layout, Tiler permits Modes {
     /**
      * Returns the first mode, at a row-major index into all the others. After a zipped or a tiled divide that is one
      * tile, with an axis for each mode of the tiler.
+     *
+     * @throws IndexOutOfBoundsException if there is no mode, or the index is outside the other modes together
      */
     Section tileAt(long index);
 

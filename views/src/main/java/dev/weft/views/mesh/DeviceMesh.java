@@ -53,6 +53,8 @@ public final class DeviceMesh {
     /**
      * Reads what {@link #toString} writes: {@code dp=2, tp=4}, or with other ranks {@code tp=2 on [5, 3]}. The axes may
      * stand in brackets, as in {@code (dp=2, tp=4)}, and either list may end with a comma.
+     *
+     * @throws IllegalArgumentException if the text is anything else, or the mesh would break the rules of this class
      */
     public static DeviceMesh parse(String text) {
         return MeshParser.parse(text);
@@ -82,7 +84,11 @@ public final class DeviceMesh {
         }
     }
 
-    /** Returns a root mesh with these axes and other ranks, one for each position in row-major order. */
+    /**
+     * Returns a root mesh with these axes and other ranks, one for each position in row-major order.
+     *
+     * @throws IllegalArgumentException unless there are {@link #size} distinct ranks, and none is negative
+     */
     public DeviceMesh withRanks(int... ranks) {
         try {
             return root(shape(), names, RankMap.of(ranks));
@@ -121,7 +127,11 @@ public final class DeviceMesh {
         return ranks.indexOf(rank) >= 0;
     }
 
-    /** Returns a rank's coordinate along each axis. */
+    /**
+     * Returns a rank's coordinate along each axis.
+     *
+     * @throws IllegalArgumentException if the rank is not in this mesh
+     */
     public long[] positionOf(int rank) {
         long[] position = new long[names.size()];
         RowMajor.position(shape(), placeOf(rank), position);

@@ -96,7 +96,10 @@ public final class ReshardPlan {
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof ReshardPlan that && shape.equals(that.shape) && source.equals(that.source) && target.equals(that.target);
+        return other instanceof ReshardPlan that
+                && shape.equals(that.shape)
+                && source.equals(that.source)
+                && target.equals(that.target);
     }
 
     @Override

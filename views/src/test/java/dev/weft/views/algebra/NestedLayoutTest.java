@@ -147,7 +147,8 @@ class NestedLayoutTest {
         NestedLayout matrix = NestedLayout.of(Shape.of(side, side));
         NestedLayout tiles = matrix.zippedDivide(Tiler.tiles(4, 8));
         assertEquals(
-                side * side - 3 * side - 8, tiles.tileAt(tiles.mode(1).size() - 1).offset());
+                side * side - 3 * side - 8,
+                tiles.tileAt(tiles.mode(1).size() - 1).offset());
         assertEquals(matrix.coalesce(), tiles.compose(tiles.rightInverse()).coalesce());
 
         assertOverflows(() -> matrix.logicalProduct(parse("2")));

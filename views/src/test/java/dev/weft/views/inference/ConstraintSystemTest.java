@@ -66,7 +66,8 @@ class ConstraintSystemTest {
         BufferLayout splat = BufferLayout.splat(SHAPE);
         assertTrue(system.propagate().candidates(x).contains(splat));
         assertFalse(system.propagate().candidates(last).contains(splat));
-        assertTrue(system.and(ConstraintSystem.of(equal(last, splat))).propagate().isContradictory());
+        assertTrue(
+                system.and(ConstraintSystem.of(equal(last, splat))).propagate().isContradictory());
     }
 
     @Test
@@ -205,6 +206,9 @@ class ConstraintSystemTest {
         Expression last = all.getLast();
         assertEquals(last.transpose(), last.permute(2, 1, 0));
         assertNotEquals(last, last.transpose().transpose());
+        assertEquals(x.reshape(-1, 64), x.reshape(Shape.of(32 * 48, 64)));
+        assertEquals(x.broadcast(2, 32, 48, 64), x.broadcast(Shape.of(2, 32, 48, 64)));
+        assertEquals("x", x.name());
     }
 
     @Test
@@ -234,6 +238,7 @@ class ConstraintSystemTest {
                 "equal(x, y.permute(2, 1, 0)): the shapes [32, 48, 64] and [64, 48, 32] differ",
                 () -> equal(x, y.transpose()));
         assertRefused("permute [0, 0, 1] of [32, 48, 64]: axis 0 is named twice", () -> x.permute(0, 0, 1));
+        assertRefused("permute [] of [32, 48, 64]", x::permute);
         assertRefused("reduce [3] of [32, 48, 64]: axis 3 is outside rank 3", () -> x.reduce(3));
         assertRefused("reshape [7, -1]", () -> x.reshape(7, -1));
         assertRefused("broadcast [5]", () -> x.broadcast(5));

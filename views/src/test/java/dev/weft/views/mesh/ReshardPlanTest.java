@@ -7,6 +7,7 @@ import static dev.weft.views.mesh.ShardingTest.sharding;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.weft.views.Layout;
@@ -109,6 +110,16 @@ class ReshardPlanTest {
         ReshardPlan plan = ReshardPlan.of(Shape.of(512, 512, 512, 512), source, sharding("all=1", "replicate"));
         assertEquals(1L << 36, plan.blockCount());
         assertRefused("the blocks of rank 0 are past the limit of 2^31 - 1", () -> plan.blocks(0));
+    }
+
+    @Test
+    void plansAndShardingsAreValues() {
+        ReshardPlan plan = columnsToRows();
+        assertEquals(plan, columnsToRows());
+        assertEquals(plan.hashCode(), columnsToRows().hashCode());
+        assertNotEquals(plan, ReshardPlan.of(Shape.of(4, 4), plan.source(), plan.target()));
+        assertNotEquals(plan, ReshardPlan.of(plan.shape(), sharding("tp=2", "shard(0)"), plan.target()));
+        assertNotEquals(plan, ReshardPlan.of(plan.shape(), plan.source(), sharding("dp=3", "shard(0)")));
     }
 
     @Test
