@@ -38,28 +38,28 @@ public final class BenchCommand implements Callable<Integer> {
     @Option(names = "--quick", description = "Take a few seconds a workload.")
     boolean quick;
 
-    @Option(names = "--json", paramLabel = "OUT", description = "Write one JSON line for each workload.")
+    @Option(names = "--json", paramLabel = "FILE", description = "Write one JSON line for each workload.")
     @Nullable
     Path json;
 
     @Option(
             names = "--suite",
             paramLabel = "NAME",
-            description = "What to measure: ${COMPLETION-CANDIDATES}. Default: the first.")
+            description = "What to measure: ${COMPLETION-CANDIDATES}. Default: workloads.")
     Suite suite = Suite.WORKLOADS;
 
     @Option(names = "--size", paramLabel = "GB", description = "The checkpoint of the reshard suite. Default: 8.")
     double gigabytes = Disk.DEFAULT.gigabytes();
 
-    @Option(names = "--folder", paramLabel = "DIR", description = "Where the reshard suite works. Default: here.")
+    @Option(names = "--folder", paramLabel = "FOLDER", description = "Where the reshard suite works. Default: here.")
     Path folder = Disk.DEFAULT.folder();
 
     @Override
     public Integer call() throws IOException {
         PrintWriter out = spec.commandLine().getOut();
         List<JsonObject> results = new ArrayList<>();
-        Conditions conditions = options.apply();
-        Disk disk = new Disk(folder, gigabytes);
+        Conditions conditions = Usage.checked(spec, options::apply);
+        Disk disk = Usage.checked(spec, () -> new Disk(folder, gigabytes));
         Session session = new Session(options.workloads(), conditions, quick, options.python, disk, out, results);
         Output output = json == null ? null : new Output(json);
         if (json != null && options.file != null && Files.exists(json) && Files.isSameFile(json, options.file)) {

@@ -39,7 +39,7 @@ public final class RaceCommand implements Callable<Integer> {
     @Option(names = "--no-peers", description = "Leave the Python peers out, and race against memcpy.")
     boolean noPeers;
 
-    @Option(names = "--out", paramLabel = "DIR", description = "Write race.md, race.jsonl and race.svg there.")
+    @Option(names = "--out", paramLabel = "FOLDER", description = "Write race.md, race.jsonl and race.svg there.")
     @Nullable
     Path folder;
 
@@ -56,7 +56,7 @@ public final class RaceCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        Conditions conditions = options.apply();
+        Conditions conditions = Usage.checked(spec, options::apply);
         List<Workload> workloads = options.workloads();
         if (folder != null) {
             if (Files.exists(folder) && !(Files.isDirectory(folder) && Files.isWritable(folder))) {

@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
 
 /** {@code weft tune}. */
@@ -61,13 +62,15 @@ public final class TuneCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException {
         if (!(minutes > 0 && minutes <= MOST_MINUTES)) {
-            throw new IllegalArgumentException(
-                    "--minutes must be above 0 and at most " + MOST_MINUTES + ", not " + minutes);
+            throw new ParameterException(
+                    spec.commandLine(), "--minutes must be above 0 and at most " + MOST_MINUTES + ", not " + minutes);
         }
         JmhTrials trials = new JmhTrials(Duration.ofMillis((long) (60_000 * minutes * TRIALS_SHARE)));
         List<Knob> knobs = only.isEmpty()
                 ? List.of(Knob.values())
-                : only.stream().map(String::strip).map(Knobs::named).toList();
+                : Usage.checked(
+                        spec,
+                        () -> only.stream().map(String::strip).map(Knobs::named).toList());
         Path file = (out == null ? Path.of(Profile.location()) : out).toAbsolutePath();
         if (out == null && file.getParent() != null) {
             Files.createDirectories(file.getParent());

@@ -9,10 +9,13 @@ import java.nio.file.Path;
 public record Disk(Path folder, double gigabytes) {
     public static final Disk DEFAULT = new Disk(Path.of(""), 8);
 
-    void requireRoomFor(int copies) throws IOException {
+    public Disk {
         if (!(gigabytes > 0)) {
             throw new IllegalArgumentException("--size must be positive, not " + gigabytes);
         }
+    }
+
+    void requireRoomFor(int copies) throws IOException {
         if (!Files.isDirectory(folder)) {
             throw new IllegalArgumentException(folder + ": not a folder");
         }

@@ -10,8 +10,8 @@ import dev.weft.memory.Safetensors;
 import dev.weft.memory.Tensor;
 import dev.weft.memory.Threads;
 import dev.weft.memory.checkpoint.Reshard;
-import dev.weft.memory.checkpoint.ShardingRules;
 import dev.weft.memory.checkpoint.ShardSet;
+import dev.weft.memory.checkpoint.ShardingRules;
 import dev.weft.views.mesh.DeviceMesh;
 import java.io.IOException;
 import java.lang.foreign.Arena;
@@ -174,7 +174,8 @@ final class Resharding {
             Path output = Path.of(arguments[1]);
             Reshard job = arguments[2].equals("0")
                     ? Reshard.merge(input, output.resolve(WHOLE))
-                    : Reshard.split(input, output, DeviceMesh.parse("tp=" + arguments[2]), ShardingRules.parse(Llama.RULES));
+                    : Reshard.split(
+                            input, output, DeviceMesh.parse("tp=" + arguments[2]), ShardingRules.parse(Llama.RULES));
             try (var pool = Executors.newCachedThreadPool()) {
                 job.run(Threads.upTo(Integer.parseInt(arguments[3]), pool), _ -> {});
             }

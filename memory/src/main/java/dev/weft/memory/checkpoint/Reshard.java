@@ -20,6 +20,7 @@ import java.util.Objects;
 import java.util.function.DoubleConsumer;
 import java.util.function.Function;
 import java.util.function.LongConsumer;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /**
@@ -38,6 +39,9 @@ import java.util.stream.Collectors;
 public final class Reshard {
     /** What a job was asked for, apart from the form of its result. */
     private record Request(Path from, Input input, Path to, boolean isSet) {}
+
+    /** A path has lost the second slash. One letter before the colon is a drive of Windows. */
+    private static final Pattern URI = Pattern.compile("(?i)[a-z][a-z0-9+.-]+:/");
 
     private final Request request;
     private final Manifest result;
@@ -60,11 +64,12 @@ public final class Reshard {
      * @param input a set that {@link ShardSet#open} opens, or a checkpoint that {@link Safetensors#map} does
      * @param folder where the set goes. It may lie inside the input's folder, but not be that folder.
      * @throws IllegalArgumentException if a tensor has no rule, a rule places no tensor or does not fit the mesh or a
-     *     tensor, or the mesh has more than 65,536 ranks or other ranks than 0, 1, 2, …
+     *     tensor, the mesh has more than 65,536 ranks or other ranks than 0, 1, 2, …, or a path starts as a URI does
+     * @throws IOException if the input cannot be opened, or is a single shard of a set
      */
     public static Reshard split(Path input, Path folder, DeviceMesh mesh, ShardingRules rules) throws IOException {
         Manifest.requireSupported(mesh);
-        Input opened = Input.open(input);
+        Input opened = open(input, folder);
         return of(new Request(input, opened, folder, true), mesh, rules.place(opened.tensors(), mesh));
     }
 
@@ -72,11 +77,23 @@ public final class Reshard {
      * Plans the job that writes whole tensors to one safetensors file. Only headers are read now, and nothing is written.
      *
      * @param input a set that {@link ShardSet#open} opens, or a checkpoint that {@link Safetensors#map} does
+     * @throws IllegalArgumentException if a path starts as a URI does, as {@code s3://bucket/model} would
+     * @throws IOException if the input cannot be opened, or is a single shard of a set
      */
     public static Reshard merge(Path input, Path file) throws IOException {
-        Input opened = Input.open(input);
+        Input opened = open(input, file);
         List<Weight> whole = opened.tensors().stream().map(Weight::unsplit).toList();
         return of(new Request(input, opened, file, false), Weight.ONE_RANK, whole);
+    }
+
+    private static Input open(Path input, Path output) throws IOException {
+        for (Path path : List.of(input, output)) {
+            // The file system would take the scheme for a folder, and the result would stay on this machine.
+            if (URI.matcher(path.toString()).lookingAt()) {
+                throw new IllegalArgumentException(path + ": give the path at which the storage is mounted, not a URI");
+            }
+        }
+        return Input.open(input);
     }
 
     private static Reshard of(Request request, DeviceMesh mesh, List<Weight> weights) {
@@ -129,6 +146,7 @@ public final class Reshard {
      * @param threads each writes one file at a time
      * @param onProgress hears what fraction of the pending bytes is written, on any of the threads but on one at a time.
      *     The last call passes 1, after the commit. If it throws, the job stops as after any other failure.
+     * @throws IOException where {@link #begin}, {@link #write} or {@link #commit} does
      */
     public void run(Threads threads, DoubleConsumer onProgress) throws IOException {
         List<Integer> ranks = begin();
@@ -179,6 +197,7 @@ public final class Reshard {
      * job with the same {@link #id}, once {@link #begin} has returned. They may be repeated, also at the same time.
      *
      * @throws IllegalArgumentException if the rank is not one of the output's
+     * @throws IOException if the input cannot be read or the file cannot be written, and no other call has finished it
      */
     public void write(int rank) throws IOException {
         write(rank, _ -> {});

@@ -14,6 +14,7 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
+import picocli.CommandLine.TypeConversionException;
 
 @Command(
         name = "layout",
@@ -36,11 +37,11 @@ final class LayoutCommand implements Callable<Integer> {
     @Nullable
     String swizzle;
 
-    @Option(names = "--tile", paramLabel = "SHAPE", description = "Group in such tiles (default: the inner modes).")
+    @Option(names = "--tile", paramLabel = "SHAPE", description = "Group in such tiles. Default: the inner modes.")
     @Nullable
     String tile;
 
-    @Option(names = "--svg", paramLabel = "OUT", description = "Also write a picture, coloured by tile.")
+    @Option(names = "--svg", paramLabel = "FILE", description = "Also write a picture, coloured by tile.")
     @Nullable
     Path svg;
 
@@ -58,7 +59,7 @@ final class LayoutCommand implements Callable<Integer> {
 
     private Layout inMortonOrder() {
         if (text.contains(":")) {
-            throw new IllegalArgumentException("--morton takes extents without strides, not \"" + text + '"');
+            throw new TypeConversionException("--morton takes extents without strides, not \"" + text + '"');
         }
         return Layout.morton(parse().shape());
     }
@@ -66,7 +67,7 @@ final class LayoutCommand implements Callable<Integer> {
     private static Layout swizzled(Layout layout, String swizzle) {
         int[] numbers = Step.ints("--swizzle", swizzle);
         if (numbers.length != 3) {
-            throw new IllegalArgumentException(
+            throw new TypeConversionException(
                     "--swizzle \"" + swizzle + "\": expected the bits, the base and the shift, such as 3,0,3");
         }
         return Layout.swizzled(layout.sourceShape(), numbers[0], numbers[1], numbers[2])
@@ -79,7 +80,7 @@ final class LayoutCommand implements Callable<Integer> {
         } catch (IllegalArgumentException e) {
             // The later lines put a caret under the place, and an error here is one line.
             String cause = String.valueOf(e.getMessage()).lines().findFirst().orElseThrow();
-            throw new IllegalArgumentException("layout \"" + text + "\": " + cause, e);
+            throw new TypeConversionException("layout \"" + text + "\": " + cause);
         }
     }
 }

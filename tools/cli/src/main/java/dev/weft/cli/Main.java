@@ -4,12 +4,14 @@ import dev.weft.bench.BenchCommand;
 import dev.weft.bench.RaceCommand;
 import dev.weft.bench.TuneCommand;
 import dev.weft.memory.DType;
+import dev.weft.views.mesh.DeviceMesh;
 import java.io.PrintWriter;
 import java.util.Objects;
+import java.util.function.Function;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
-import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.TypeConversionException;
 
 /** The entry point, and the one place that turns a failure into a line on stderr and an exit code. */
@@ -46,9 +48,13 @@ public final class Main {
                 .setOut(out)
                 .setErr(err)
                 .setExpandAtFiles(false)
-                .registerConverter(DType.class, Main::dtype)
-                .setParameterExceptionHandler((e, _) -> fail(err, withHint(e), ExitCode.USAGE))
-                .setExecutionExceptionHandler((e, _, _) -> fail(err, messageOf(e), ExitCode.SOFTWARE));
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .registerConverter(DType.class, converter(DType::parse))
+                .registerConverter(DeviceMesh.class, converter(DeviceMesh::parse))
+                .setParameterExceptionHandler((e, _) -> misuse(err, e, e.getCommandLine()))
+                .setExecutionExceptionHandler((e, command, _) -> e instanceof TypeConversionException
+                        ? misuse(err, e, command)
+                        : fail(err, messageOf(e), ExitCode.SOFTWARE));
         String version = "weft " + Main.class.getPackage().getImplementationVersion();
         program.getCommandSpec().version(version);
         program.getSubcommands().values().forEach(each -> each.getCommandSpec().version(version));
@@ -64,16 +70,20 @@ public final class Main {
         }
     }
 
-    private static DType dtype(String name) {
-        try {
-            return DType.parse(name);
-        } catch (IllegalArgumentException e) {
-            throw new TypeConversionException(messageOf(e));
-        }
+    private static <T> ITypeConverter<T> converter(Function<String, T> parser) {
+        return text -> {
+            try {
+                return parser.apply(text);
+            } catch (IllegalArgumentException e) {
+                throw new TypeConversionException(messageOf(e));
+            }
+        };
     }
 
-    private static String withHint(ParameterException e) {
-        return messageOf(e) + " (see " + e.getCommandLine().getCommandSpec().qualifiedName() + " --help)";
+    /** A fault of the command line itself, which no file could mend. */
+    private static int misuse(PrintWriter err, Exception e, CommandLine command) {
+        return fail(
+                err, messageOf(e) + " (see " + command.getCommandSpec().qualifiedName() + " --help)", ExitCode.USAGE);
     }
 
     private static String messageOf(Exception e) {

@@ -11,10 +11,10 @@ import java.nio.file.Path;
 import java.util.Locale;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Executors;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
@@ -32,9 +32,6 @@ import picocli.CommandLine.Spec;
         mixinStandardHelpOptions = true)
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 final class ReshardCommand implements Callable<Integer> {
-    /** The file system would take the scheme for a folder, and the result would stay on this machine. */
-    private static final Pattern URI = Pattern.compile("(?i)[a-z][a-z0-9+.-]+:/");
-
     @Spec
     CommandSpec spec;
 
@@ -49,7 +46,7 @@ final class ReshardCommand implements Callable<Integer> {
 
     @Option(names = "--mesh", paramLabel = "MESH", description = "The ranks of the new set, such as dp=2,tp=4.")
     @Nullable
-    String mesh;
+    DeviceMesh mesh;
 
     @Option(
             names = "--rules",
@@ -65,20 +62,14 @@ final class ReshardCommand implements Callable<Integer> {
     @Option(names = "--replace", description = "Replace an existing file or set, once the new one is written.")
     boolean replace;
 
-    @Option(names = "--threads", paramLabel = "N", description = "Write up to N files at once (default: 1).")
-    int threads = 1;
+    @Mixin
+    RunOptions run = new RunOptions();
 
     @Option(names = "--dry-run", description = "Print the plan, and write nothing.")
     boolean dryRun;
 
     @Override
     public Integer call() throws IOException {
-        if (threads < 1) {
-            throw misuse("--threads must be at least 1, not " + threads);
-        }
-        if (URI.matcher(output.toString()).lookingAt()) {
-            throw misuse(output + ": give the path at which this machine mounts it, not a URI");
-        }
         Reshard job = job();
         job = dtype == null ? job : job.castTo(dtype);
         job = replace ? job.replacing() : job;
@@ -92,7 +83,7 @@ final class ReshardCommand implements Callable<Integer> {
         // The threads mostly wait for the disk, so there may well be more of them than cores.
         try (ProgressBar bar = new ProgressBar(spec.commandLine().getErr());
                 var pool = Executors.newCachedThreadPool()) {
-            job.run(Threads.upTo(threads, pool), bar::show);
+            job.run(Threads.upTo(run.threads(), pool), bar::show);
         }
         return ExitCode.OK;
     }
@@ -107,7 +98,7 @@ final class ReshardCommand implements Callable<Integer> {
         if (mesh == null || rules == null) {
             throw misuse("a set needs both --mesh and --rules; to merge, give OUT a name that ends in .safetensors");
         }
-        return Reshard.split(input, output, DeviceMesh.parse(mesh), ShardingRules.read(rules));
+        return Reshard.split(input, output, mesh, ShardingRules.read(rules));
     }
 
     private ParameterException misuse(String message) {

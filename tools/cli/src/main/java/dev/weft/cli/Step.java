@@ -9,6 +9,7 @@ import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.TypeConversionException;
 
 /** One view step on the command line. Picocli makes one for each of these options that it meets, in order. */
 final class Step {
@@ -98,7 +99,7 @@ final class Step {
         try {
             return Shape.of(extents);
         } catch (IllegalArgumentException e) {
-            throw new IllegalArgumentException(option + ": " + e.getMessage(), e);
+            throw new TypeConversionException(option + ": " + e.getMessage());
         }
     }
 
@@ -111,7 +112,7 @@ final class Step {
     /** Reads {@code 2,0,1}, {@code 2 0 1}, {@code [2, 0, 1]}, {@code (2,)} and {@code ()}. */
     private static long[] integers(String option, String text, int bits) {
         if (text.isBlank()) {
-            throw new IllegalArgumentException(option + " has an empty value; an empty list is ()");
+            throw new TypeConversionException(option + " has an empty value; an empty list is ()");
         }
         String list = LAST_COMMA.matcher(unwrap(text)).replaceFirst("");
         String[] words = list.isEmpty() ? new String[0] : SEPARATOR.split(list, -1);
@@ -128,8 +129,8 @@ final class Step {
         }
     }
 
-    private static IllegalArgumentException refused(String option, String text, String word, String cause) {
-        return new IllegalArgumentException(option + " \"" + text + "\": \"" + word + "\" " + cause);
+    private static TypeConversionException refused(String option, String text, String word, String cause) {
+        return new TypeConversionException(option + " \"" + text + "\": \"" + word + "\" " + cause);
     }
 
     /** Drops the brackets of a value that was pasted from Python. */

@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
@@ -64,20 +65,14 @@ final class ViewCommand implements Callable<Integer> {
     @Option(names = "--compress", description = "Deflate an npz file.")
     boolean compress;
 
-    @Option(names = "--threads", paramLabel = "N", description = "Use up to N threads (default: 1).")
-    int threads = 1;
-
-    @Option(names = "--no-native", description = "Run in pure Java.")
-    boolean noNative;
+    @Mixin
+    RunOptions run = new RunOptions();
 
     @Option(names = "--explain", description = "Print the plan: its loops and its kernel.")
     boolean explain;
 
     @Override
     public Integer call() throws IOException {
-        if (noNative) {
-            System.setProperty("weft.native", "false");
-        }
         if (name != null && FileFormat.of(input) == FileFormat.NPY && FileFormat.of(output) == FileFormat.NPY) {
             throw new ParameterException(
                     spec.commandLine(), "--tensor has no use here: both files are taken for npy, which has no names");
@@ -88,7 +83,7 @@ final class ViewCommand implements Callable<Integer> {
             throw notAFile(typed);
         }
         WriteOptions options = options();
-        try (Arena arena = threads == 1 ? Arena.ofConfined() : Arena.ofShared();
+        try (Arena arena = run.threads() == 1 ? Arena.ofConfined() : Arena.ofShared();
                 ProgressBar bar = new ProgressBar(spec.commandLine().getErr())) {
             Selection source = Selection.from(input, name, arena);
             source.requireNoLoss(output);
@@ -112,10 +107,7 @@ final class ViewCommand implements Callable<Integer> {
     }
 
     private WriteOptions options() {
-        if (threads < 1) {
-            throw new ParameterException(spec.commandLine(), "--threads must be at least 1, not " + threads);
-        }
-        WriteOptions options = WriteOptions.defaults().threads(Threads.upTo(threads));
+        WriteOptions options = WriteOptions.defaults().threads(Threads.upTo(run.threads()));
         if (dtype != null) {
             options = options.castTo(dtype);
         }

@@ -30,10 +30,10 @@ class LayoutCommandTest {
         assertEquals(
                 Outcome.success("0 1 5 4\n2 3 7 6\n"), Outcome.of("layout", "(2,4)", "--swizzle=1,0,2", "--morton"));
         assertEquals(
-                Outcome.failure("--morton takes extents without strides, not \"4:2\""),
+                Outcome.misuse("layout", "--morton takes extents without strides, not \"4:2\""),
                 Outcome.of("layout", "4:2", "--morton"));
         assertEquals(
-                Outcome.failure("--swizzle \"3,3\": expected the bits, the base and the shift, such as 3,0,3"),
+                Outcome.misuse("layout", "--swizzle \"3,3\": expected the bits, the base and the shift, such as 3,0,3"),
                 Outcome.of("layout", "4:2", "--swizzle", "3,3"));
     }
 
@@ -54,14 +54,14 @@ class LayoutCommandTest {
                 Outcome.failure("picture of 300:1 with shape [300]: extent 300 is past the limit of 256"),
                 Outcome.of("layout", "300:1", "--svg", svg));
         assertEquals(
-                Outcome.failure("--tile \"2x2\": \"2x2\" is not a 64-bit integer"),
+                Outcome.misuse("layout", "--tile \"2x2\": \"2x2\" is not a 64-bit integer"),
                 Outcome.of("layout", "(4,4)", "--tile", "2x2", "--svg", svg));
         assertEquals(
-                Outcome.failure("--tile: shape [-1, 2] has the negative extent -1"),
+                Outcome.misuse("layout", "--tile: shape [-1, 2] has the negative extent -1"),
                 Outcome.of("layout", "(4,4)", "--tile", "-1,2", "--svg", svg));
         String malformed = Outcome.of("layout", "(4,4):(4;1)", "--svg", svg).err();
         assertTrue(malformed.startsWith("weft: layout \"(4,4):(4;1)\": expected "), malformed);
-        assertTrue(malformed.endsWith(" at character 9, found \";\"\n"), malformed);
+        assertTrue(malformed.contains(" at character 9, found \";\" (see weft"), malformed);
 
         assertEquals("old", Files.readString(svg));
         try (Stream<Path> files = Files.list(folder)) {

@@ -106,6 +106,30 @@ class MainTest {
         }
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            2 | view;IN;OUT;--threads;0
+            2 | reshard;IN;a.safetensors;--threads;0
+            2 | bench;--threads;0
+            2 | race;--threads;0
+            2 | view;IN;OUT;--permute;1,x
+            2 | view;IN;OUT;--repeat;a b -> a b c, c=x
+            2 | layout;(4,4
+            2 | layout;(4,4);--swizzle;3
+            2 | bench;--suite;Reshard;--size;0
+            2 | race;--set;speed=1
+            2 | tune;--only;speed
+            2 | tune;--minutes;11
+            1 | view;IN;OUT;--permute;0,7
+            1 | view;IN;OUT;--slice;x
+            1 | layout;300:1
+            1 | bench;--suite;Small;--workloads;missing.jsonl
+            """)
+    void everyCommandTellsMisuseFromFailure(int exitCode, String command) {
+        assertEquals(exitCode, run(command), err::toString);
+        assertEquals(exitCode == 2, err.toString().contains(" --help)"), err::toString);
+    }
+
     @Test
     void aLineEndInAFileNameStaysOnOneLine() {
         assertEquals(1, run("info;a\nb"));

@@ -22,6 +22,10 @@ record Outcome(int exitCode, String out, String err) {
         return new Outcome(1, "", "weft: " + message + "\n");
     }
 
+    static Outcome misuse(String command, String message) {
+        return new Outcome(2, "", "weft: " + message + " (see weft " + command + " --help)\n");
+    }
+
     private static String lines(StringWriter writer) {
         return writer.toString().replace(System.lineSeparator(), "\n");
     }

@@ -70,7 +70,9 @@ class PatternStepsTest {
             n, p             | repeat "n, p" of int32[4]: expected an axis or -> at character 2, found ","
             """)
     void refusesWithTheCauseAndWritesNothing(String call, String message) {
-        assertEquals(Outcome.failure(message), Outcome.of("view", input, output, "--repeat", call));
+        // The sizes are read by the command line, and the pattern against the tensor.
+        Outcome expected = message.startsWith("--") ? Outcome.misuse("view", message) : Outcome.failure(message);
+        assertEquals(expected, Outcome.of("view", input, output, "--repeat", call));
         assertFalse(Files.exists(output));
     }
 

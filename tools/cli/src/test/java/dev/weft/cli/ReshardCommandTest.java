@@ -179,9 +179,10 @@ class ReshardCommandTest {
         assertFails(2, "needs both --mesh and --rules", model, set);
         assertFails(2, "needs both --mesh and --rules", model, set, "--mesh", "tp=2");
         assertFails(2, "names one file", model, folder.resolve("a.safetensors"), "--mesh", "tp=2");
-        assertFails(2, "not a URI", model, "s3://bucket/a.safetensors", "--dry-run");
+        assertFails(1, "not a URI", model, "s3://bucket/a.safetensors", "--dry-run");
+        assertFails(1, "not a URI", "hdfs:///models/llama", set, "--mesh", "tp=2", "--rules", LLAMA);
         assertFails(2, "--threads must be at least 1", model, set, "--threads", 0);
-        assertFails(1, "as in tp=4", model, set, "--mesh", "2", "--rules", LLAMA);
+        assertFails(2, "as in tp=4", model, set, "--mesh", "2", "--rules", LLAMA);
         assertFails(1, "has no axis \"tp\"", model, set, "--mesh", "dp=2", "--rules", LLAMA);
         assertFails(1, "floating-point", model, set, "--mesh", "tp=2", "--rules", LLAMA, "--to", "int8");
         assertFails(1, "no such file", set, folder.resolve("a.safetensors"));

@@ -3,12 +3,12 @@ package dev.weft.spark;
 import dev.weft.memory.DType;
 import dev.weft.memory.checkpoint.Reshard;
 import dev.weft.memory.checkpoint.ShardingRules;
+import dev.weft.views.mesh.DeviceMesh;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.concurrent.Callable;
-import java.util.regex.Pattern;
 import org.apache.spark.SparkConf;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.jspecify.annotations.Nullable;
@@ -16,8 +16,11 @@ import picocli.CommandLine;
 import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
 
 /** What {@code spark-submit} starts. */
 @Command(
@@ -26,8 +29,8 @@ import picocli.CommandLine.Parameters;
         sortOptions = false)
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 public final class Main implements Callable<Integer> {
-    /** Spark's users write such paths, and the file system would take the scheme for a folder. */
-    private static final Pattern URI = Pattern.compile("(?i)[a-z][a-z0-9+.-]+:/");
+    @Spec
+    CommandSpec spec;
 
     @Parameters(index = "0", paramLabel = "IN", description = "A checkpoint or a set, where all executors see it.")
     String input;
@@ -41,18 +44,21 @@ public final class Main implements Callable<Integer> {
 
     @Option(names = "--to", paramLabel = "TYPE", description = "Cast the floating-point tensors, and no others.")
     @Nullable
-    String dtype;
+    DType dtype;
 
     @Option(names = "--replace", description = "Replace an existing file or set, once the new one is written.")
     boolean replace;
 
-    @Option(names = "--help", usageHelp = true, description = "Show this help.")
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            description = "Show this help message and exit.")
     boolean help;
 
     @SuppressWarnings("NullAway.Init")
     static final class SetOptions {
         @Option(names = "--mesh", required = true, paramLabel = "MESH", description = "Such as dp=2,tp=4.")
-        String mesh;
+        DeviceMesh mesh;
 
         @Option(names = "--rules", required = true, paramLabel = "FILE", description = "Read by the driver alone.")
         Path rules;
@@ -67,42 +73,46 @@ public final class Main implements Callable<Integer> {
         }
     }
 
+    /** The messages and the exit codes are those of {@code weft reshard}. */
     static CommandLine commandLine() {
-        return new CommandLine(new Main()).setExpandAtFiles(false).setExecutionExceptionHandler((e, program, _) -> {
-            // Spark has logged a failed task in full, and repeats its stack trace in the message.
-            String message = Objects.requireNonNullElse(e.getMessage(), e.toString());
-            program.getErr().println("weft: " + message.lines().findFirst().orElse(""));
-            return ExitCode.SOFTWARE;
-        });
+        return new CommandLine(new Main())
+                .setExpandAtFiles(false)
+                .registerConverter(DType.class, DType::parse)
+                .registerConverter(DeviceMesh.class, DeviceMesh::parse)
+                .setParameterExceptionHandler((e, _) -> fail(e.getCommandLine(), e, ExitCode.USAGE))
+                .setExecutionExceptionHandler((e, program, _) -> fail(program, e, ExitCode.SOFTWARE));
+    }
+
+    private static int fail(CommandLine program, Exception e, int exitCode) {
+        // Picocli wraps what a parser says about a value in words of its own, with class names.
+        Throwable reason = exitCode == ExitCode.USAGE ? Objects.requireNonNullElse(e.getCause(), e) : e;
+        String message = Objects.requireNonNullElse(reason.getMessage(), reason.toString());
+        // Spark has logged a failed task in full, and repeats its stack trace in the message.
+        program.getErr().println("weft: " + message.lines().findFirst().orElse(""));
+        return exitCode;
     }
 
     @Override
     public Integer call() throws IOException {
-        Request request = new Request(
-                absolute(input), absolute(output), split(), dtype == null ? null : DType.parse(dtype), replace);
+        Request request = new Request(input, output, split(), dtype, replace);
         // Bad input is refused before the cluster is asked for executors.
         Reshard job = request.plan();
         job.pending();
         try (JavaSparkContext spark = new JavaSparkContext(new SparkConf().setIfMissing("spark.app.name", "weft"))) {
-            SparkJob.run(spark, job, request);
+            SparkJob.run(spark, job, request.absolute());
         }
         return ExitCode.OK;
     }
 
     private Request.@Nullable Split split() throws IOException {
         if ((set == null) != output.toLowerCase(Locale.ROOT).endsWith(".safetensors")) {
-            throw new IllegalArgumentException(
+            throw new ParameterException(
+                    spec.commandLine(),
                     output + ": give a folder with --mesh and --rules, or a .safetensors file without them");
         }
         return set == null
                 ? null
-                : new Request.Split(set.mesh, ShardingRules.read(set.rules).toString());
-    }
-
-    private static String absolute(String path) {
-        if (URI.matcher(path).lookingAt()) {
-            throw new IllegalArgumentException(path + ": give the path at which all machines mount it, not a URI");
-        }
-        return Path.of(path).toAbsolutePath().toString();
+                : new Request.Split(
+                        set.mesh.toString(), ShardingRules.read(set.rules).toString());
     }
 }

@@ -10,7 +10,7 @@ import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A command line in a form that means the same on every machine: with absolute paths, and the text of the rules.
+ * A command line in a form that can be sent to executors. It holds the text of the rules, and not their path.
  *
  * @param split nothing for a merge
  */
@@ -23,12 +23,24 @@ record Request(
 
     record Split(String mesh, String rules) implements Serializable {}
 
+    /** The same job for a machine with another working folder. */
+    Request absolute() {
+        return new Request(absolute(input), absolute(output), split, dtype, replace);
+    }
+
+    private static String absolute(String path) {
+        return Path.of(path).toAbsolutePath().toString();
+    }
+
     @Override
     public Reshard plan() throws IOException {
         Reshard job = split == null
                 ? Reshard.merge(Path.of(input), Path.of(output))
                 : Reshard.split(
-                        Path.of(input), Path.of(output), DeviceMesh.parse(split.mesh), ShardingRules.parse(split.rules));
+                        Path.of(input),
+                        Path.of(output),
+                        DeviceMesh.parse(split.mesh),
+                        ShardingRules.parse(split.rules));
         Reshard cast = dtype == null ? job : job.castTo(dtype);
         return replace ? cast.replacing() : cast;
     }

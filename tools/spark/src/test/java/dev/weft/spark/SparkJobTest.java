@@ -77,7 +77,8 @@ class SparkJobTest {
     @Test
     void theProgramWritesTheLocalFilesAndMergesThemBack() throws IOException {
         Path rules = Files.writeString(folder.resolve("rules"), RULES);
-        assertEquals("0 ", main(model, request.output(), "--mesh", "dp=2,tp=3", "--rules", rules));
+        Path relative = Path.of("").toAbsolutePath().relativize(model);
+        assertEquals("0 ", main(relative, request.output(), "--mesh", "dp=2,tp=3", "--rules", rules));
         assertSparksFilesAreTheLocalOnes();
         Path merged = Files.createFile(folder.resolve("merged.safetensors"));
         assertEquals("0 ", main(request.output(), merged, "--replace", "--to", "float32"));
@@ -87,9 +88,12 @@ class SparkJobTest {
     @Test
     void badInputIsRefusedInOneLine() {
         assertEquals(
-                "1 weft: file:/a.safetensors: give the path at which all machines mount it, not a URI",
+                "1 weft: file:/a.safetensors: give the path at which the storage is mounted, not a URI",
                 main(model, "file:/a.safetensors"));
-        assertTrue(main(model, folder).endsWith("or a .safetensors file without them"));
+        assertTrue(main(model, folder).matches("2 weft: .* or a .safetensors file without them"));
+        assertTrue(main(model, folder, "--mesh", "2", "--rules", "absent").matches("2 weft: mesh.*as in tp=4.*"));
+        assertTrue(main(model, "a.safetensors", "--to", "quad").matches("2 weft: [^:]*quad.*"));
+        assertEquals("2 weft: Unknown option: '--rotate'", main(model, folder, "--rotate"));
         assertTrue(main(model, model).contains("it is the input"));
     }
 
