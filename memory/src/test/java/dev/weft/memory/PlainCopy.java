@@ -5,12 +5,18 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import dev.weft.memory.element.Conversions;
 import dev.weft.memory.element.Format;
+import dev.weft.memory.engine.BoundedCache;
 import dev.weft.views.Layout;
 import dev.weft.views.index.RowMajor;
 import java.lang.foreign.MemorySegment;
 
 /** The oracle: a copy by the plain evaluation of both chains, one position at a time. */
 public final class PlainCopy {
+    private static final int MASKED = -1;
+
+    /** Tests meet one layout at each element width and each vector width. */
+    private static final BoundedCache<Layout, int[]> RECENT = new BoundedCache<>(128);
+
     private PlainCopy() {}
 
     /** Runs the plan, and checks every byte of the target's segment. Returns the plan's text. */
@@ -38,28 +44,41 @@ public final class PlainCopy {
         Format from = Format.of(source);
         Format to = Format.of(target);
         boolean copies = from.equals(to);
-        Layout reads = source.layout();
-        Layout writes = target.layout();
+        int[] reads = places(source.layout());
+        int[] writes = places(target.layout());
         long[] position = new long[source.shape().rank()];
-        long[] read = new long[reads.sourceShape().rank()];
-        long[] written = new long[writes.sourceShape().rank()];
-        for (long k = 0; k < source.shape().size(); k++, RowMajor.advance(source.shape(), position)) {
-            if (!writes.toSourceChecked(position, written)) {
+        for (int k = 0; k < reads.length; k++) {
+            if (writes[k] == MASKED) {
                 continue;
             }
-            long at = RowMajor.index(writes.sourceShape(), written) * to.width();
-            if (!reads.toSourceChecked(position, read)) {
-                Conversions.store(reads.fillAt(position), from, fill, 0);
-                Conversions.convert(from, fill, 0, to, result, at);
-                continue;
-            }
-            long origin = RowMajor.index(reads.sourceShape(), read) * from.width();
-            if (copies) {
-                System.arraycopy(in, (int) origin, out, (int) at, to.width());
+            int read = reads[k] * from.width();
+            int written = writes[k] * to.width();
+            if (reads[k] == MASKED) {
+                RowMajor.position(source.shape(), k, position);
+                Conversions.store(source.layout().fillAt(position), from, fill, 0);
+                Conversions.convert(from, fill, 0, to, result, written);
+            } else if (copies) {
+                System.arraycopy(in, read, out, written, to.width());
             } else {
-                Conversions.convert(from, memory, origin, to, result, at);
+                Conversions.convert(from, memory, read, to, result, written);
             }
         }
         return result;
+    }
+
+    /** The element of the source behind each position, in row-major order. */
+    private static int[] places(Layout layout) {
+        int[] known = RECENT.get(layout);
+        if (known != null) {
+            return known;
+        }
+        int[] places = new int[Math.toIntExact(layout.shape().size())];
+        long[] position = new long[layout.shape().rank()];
+        long[] source = new long[layout.sourceShape().rank()];
+        for (int k = 0; k < places.length; k++, RowMajor.advance(layout.shape(), position)) {
+            boolean inBounds = layout.toSourceChecked(position, source);
+            places[k] = inBounds ? (int) RowMajor.index(layout.sourceShape(), source) : MASKED;
+        }
+        return RECENT.keep(layout, places);
     }
 }
