@@ -83,6 +83,7 @@ class ApiCheckTest {
         long size();             | long size(); int more(); | api.Open.more(): method added to interface
         protected Base() {}      | protected Base() {} public abstract int get(); | api.Base.get(): method abstract added to class
         public interface Open {  | public sealed interface Open { record One(long size) implements Open {} | api.Open: now sealed
+        interface Open {         | interface Open extends Runnable { | api.Open: method abstract added in implemented interface
         int rank();              | ''                      | api.Shut.rank(): method removed
         exports api;             | exports api to java.sql; | api: no longer exported by m
         module m                 | module renamed          | api: no longer exported by m
