@@ -14,6 +14,9 @@ final class PatternParser {
 
     private static final int END = -1;
 
+    /** A group for each axis, and an ellipsis that stands for none. */
+    private static final int MOST_GROUPS = 64 + 1;
+
     /** Racy but safe: a pattern is immutable. */
     private static final @Nullable AxisPattern[] RECENT = new AxisPattern[256];
 
@@ -56,6 +59,9 @@ final class PatternParser {
     private List<Group> side() {
         List<Group> groups = new ArrayList<>();
         for (skipSpaces(); next() == '(' || isInWord(next()); skipSpaces()) {
+            if (groups.size() == MOST_GROUPS) {
+                throw refused(group() + " takes the rank past the limit of 64");
+            }
             groups.add(group());
         }
         return List.copyOf(groups);

@@ -9,6 +9,9 @@ final class SliceParser {
 
     private static final int LONGEST_REMEMBERED = 256;
 
+    /** An index for each axis of the source, a new axis for each of the result, and an ellipsis. */
+    private static final int MOST_ITEMS = 64 + 64 + 1;
+
     /** Racy but safe: an entry is immutable. */
     private static final @Nullable Parsed[] RECENT = new Parsed[256];
 
@@ -44,6 +47,9 @@ final class SliceParser {
         Slice[] items = new Slice[4];
         int count = 0;
         while (next != closer) {
+            if (count == MOST_ITEMS) {
+                throw new IllegalArgumentException("there are more items than fit the limit of rank 64");
+            }
             if (count == items.length) {
                 items = Arrays.copyOf(items, 2 * count);
             }

@@ -115,6 +115,10 @@ class PatternsTest {
     void theResultKeepsToTheLimitsOfAShape() {
         assertEquals(
                 64, MATRIX.rearrange("... -> ..." + " 1".repeat(62)).shape().rank());
+        assertCause(
+                "\"z\" at character 140 takes the rank past the limit of 64",
+                "... -> ..." + " 1".repeat(64) + " z (unread",
+                Map.of());
         assertCause("rank 65 is past the limit of 64", "... -> ..." + " 1".repeat(63), Map.of());
         assertCause(
                 "\"9223372036854775808\" at character 12 is past the limit of 2^63 - 1",

@@ -77,6 +77,18 @@ class SliceTest {
     }
 
     @Test
+    void readsNoMoreItemsThanCouldFit() {
+        long[] ones = new long[64];
+        Arrays.fill(ones, 1);
+        String most = "0, None, ".repeat(64) + "...";
+        assertEquals(Shape.of(ones), dense(ones).slice(most).shape());
+        assertRefused(
+                "slice \"" + most.substring(0, 119) + "... of " + Shape.of(ones)
+                        + ": there are more items than fit the limit of rank 64",
+                () -> dense(ones).slice(most + ", unread"));
+    }
+
+    @Test
     void refusesAnIndexOutsideItsAxis() {
         assertOutside(
                 "slice \"0, 7\" of [4, 5]: index 7 is outside axis 1 of extent 5",

@@ -13,9 +13,8 @@ import java.util.function.Function;
 record Bulk(int depth, int entries) {
     static final int MAX_DEPTH = 64;
     static final String TOO_DEEP = "nesting is past the limit of " + MAX_DEPTH;
+    static final int MAX_ENTRIES = 1 << 20;
     static final Bulk NONE = new Bulk(0, 0);
-
-    private static final int MAX_ENTRIES = 1 << 20;
 
     /** The bulk of a bracket around these items, which must be within the limits. */
     static <T> Bulk around(List<T> items, Function<T, Bulk> measure) {

@@ -6,7 +6,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 
-/** Reads tuples, layouts and tilers in one pass. It recurses no deeper than they may nest. */
+/** Reads tuples, layouts and tilers from left to right. It recurses no deeper than they may nest. */
 final class Parser {
     /** How many characters a message shows on each side of the place. */
     private static final int CONTEXT = 60;
@@ -16,6 +16,7 @@ final class Parser {
     private int at;
 
     private int depth;
+    private int entries;
 
     private Parser(String text) {
         this.text = text;
@@ -48,21 +49,32 @@ final class Parser {
         if (sees('<')) {
             return ByMode.of(list('>', this::nextTiler));
         }
-        if (sees('(')) {
-            // As in CuTe, a tuple is a tiler by mode, unless strides follow it.
-            int start = at;
-            List<Tiler> tilers = list(')', this::nextTiler);
-            if (!sees(':')) {
-                return ByMode.of(tilers);
-            }
-            at = start;
+        // As in CuTe, a tuple is a tiler by mode, unless strides follow it.
+        if (sees('(') && !stridesFollow()) {
+            return ByMode.of(list(')', this::nextTiler));
         }
         return acceptFree() ? Tiler.none() : nextLayout(UnaryOperator.identity());
     }
 
+    /** Whether a colon follows the tuple that opens here. It looks no further than extents can reach. */
+    private boolean stridesFollow() {
+        int open = 0;
+        for (int end = at; end < text.length() && open <= Bulk.MAX_DEPTH && text.charAt(end) != ':'; end++) {
+            open += text.charAt(end) == '(' ? 1 : text.charAt(end) == ')' ? -1 : 0;
+            if (open == 0) {
+                return text.startsWith(":", afterSpaces(end + 1));
+            }
+        }
+        return false;
+    }
+
     private Modes nextLayout(UnaryOperator<IntTuple> order) {
         int start = at;
+        // A layout may nest to the limit, however many tilers are around it.
+        int tilers = depth;
+        depth = 0;
         IntTuple extents = nextExtents();
+        depth = tilers;
         IntTuple strides = accept(':') ? nextStrides(extents) : null;
         try {
             return strides == null
@@ -113,6 +125,9 @@ final class Parser {
         moveTo(at + 1);
         List<T> items = new ArrayList<>();
         while (!accept(closer)) {
+            if (++entries > Bulk.MAX_ENTRIES) {
+                throw refused(at, "the entries in all are past the limit of " + Bulk.MAX_ENTRIES, "");
+            }
             items.add(item.get());
             if (!accept(',') && !sees(closer)) {
                 throw expected("a comma or " + closer);
@@ -175,10 +190,15 @@ final class Parser {
     }
 
     private void moveTo(int index) {
-        at = index;
-        while (at < text.length() && isSpace(text.charAt(at))) {
-            at++;
+        at = afterSpaces(index);
+    }
+
+    private int afterSpaces(int index) {
+        int end = index;
+        while (end < text.length() && isSpace(text.charAt(end))) {
+            end++;
         }
+        return end;
     }
 
     /** Pasted text also brings no-break spaces, and marks that have no width. */
@@ -204,6 +224,6 @@ final class Parser {
     }
 
     private static int shown(int c) {
-        return isSpace(c) ? ' ' : Character.isISOControl(c) ? '?' : c;
+        return isSpace(c) ? ' ' : Character.isISOControl(c) || Character.getType(c) == Character.SURROGATE ? '?' : c;
     }
 }

@@ -103,6 +103,24 @@ class ParserTest {
         assertTrue(message(() -> IntTuple.parse(wide + "x" + wide)).length() < 300);
     }
 
+    @Test
+    void aLayoutNestsToTheLimitInsideTheDeepestTiler() {
+        Tiler tiler = NestedLayout.parse("(".repeat(64) + "2" + ")".repeat(64));
+        for (int depth = 0; depth < 64; depth++) {
+            tiler = Tiler.byMode(tiler);
+        }
+        assertEquals(tiler, Tiler.parse(tiler.toString()));
+    }
+
+    @Test
+    void readingStopsAtTheFirstEntryPastTheLimit() {
+        String full = "(" + "_,".repeat(1 << 20);
+        assertEquals(1 << 20, IntTuple.parse(full + ")").rank());
+        assertCause(
+                full.replace('_', '1') + "1,1,unread",
+                "the entries in all are past the limit of 1048576 at character 2097154");
+    }
+
     private static void assertTooDeep(Executable call) {
         String message = message(call);
         assertTrue(message.contains("nesting is past the limit of 64"), message);
