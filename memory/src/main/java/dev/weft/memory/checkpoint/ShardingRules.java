@@ -126,7 +126,8 @@ public final class ShardingRules {
     }
 
     private IllegalArgumentException refusal(int line, IllegalArgumentException cause) {
-        return new IllegalArgumentException(origin + ", line " + line + ": " + cause.getMessage(), cause);
+        return new IllegalArgumentException(
+                origin + ", line " + line + ": " + Names.visible(String.valueOf(cause.getMessage())), cause);
     }
 
     /** Returns the text that these rules were read from. */

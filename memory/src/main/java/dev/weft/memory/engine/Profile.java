@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weft.memory.file.AtomicFile;
+import dev.weft.memory.file.Names;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
@@ -156,7 +157,7 @@ public final class Profile {
                 return candidate;
             }
         }
-        throw new IllegalArgumentException("its " + name + " is " + (value == null ? "missing" : "\"" + value + "\"")
+        throw new IllegalArgumentException("its " + name + " is " + (value == null ? "missing" : Names.quote(value))
                 + ", and must be " + (allowed.size() == 1 ? "\"" + allowed.getFirst() + "\"" : "one of " + allowed));
     }
 

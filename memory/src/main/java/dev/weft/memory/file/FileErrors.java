@@ -22,7 +22,7 @@ public final class FileErrors {
         IOException named = switch (cause) {
             case NoSuchFileException _ -> new NoSuchFileException(file, null, failed + "no such file or folder");
             case AccessDeniedException _ -> new AccessDeniedException(file, null, failed + "permission denied");
-            default -> new FileSystemException(file, null, failed + reason(cause));
+            default -> new FileSystemException(file, null, failed + Names.visible(reason(cause)));
         };
         named.initCause(cause);
         return named;

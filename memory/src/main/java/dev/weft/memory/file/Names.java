@@ -1,6 +1,7 @@
 package dev.weft.memory.file;
 
 import java.nio.charset.StandardCharsets;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Collection;
@@ -21,6 +22,7 @@ public final class Names {
 
     private static final Pattern OUTWARD = Pattern.compile("^([A-Za-z]:)?/|(^|/)\\.\\.(/|\\z)");
     private static final int LONGEST_QUOTE = 200;
+    private static final int LONGEST_PATH = 1024;
     private static final int SUGGESTIONS = 3;
 
     private Names() {}
@@ -31,11 +33,14 @@ public final class Names {
     }
 
     static String excerpt(String text) {
-        String shown = start(text)
-                .codePoints()
+        return visible(start(text)) + (text.length() > LONGEST_QUOTE ? "..." : "");
+    }
+
+    /** The text with escapes for all that could break a line, steer a terminal or go unseen. */
+    public static String visible(String text) {
+        return text.codePoints()
                 .mapToObj(c -> isHidden(c) ? "\\u%04x".formatted(c) : Character.toString(c))
                 .collect(Collectors.joining());
-        return text.length() > LONGEST_QUOTE ? shown + "..." : shown;
     }
 
     private static boolean isHidden(int codePoint) {
@@ -61,6 +66,22 @@ public final class Names {
      */
     static boolean leadsOutside(String name) {
         return OUTWARD.matcher(name.replace('\\', '/')).find();
+    }
+
+    /** A path that one file gives for another. Messages show it whole, so it must be short and free of controls. */
+    public static Path path(String name) {
+        if (name.length() > LONGEST_PATH) {
+            throw new IllegalArgumentException(
+                    "the file name " + quote(name) + " is past the limit of " + LONGEST_PATH + " characters");
+        }
+        if (name.chars().anyMatch(Character::isISOControl)) {
+            throw new IllegalArgumentException("the file name " + quote(name) + " holds a control character");
+        }
+        try {
+            return Path.of(name);
+        } catch (InvalidPathException e) {
+            throw new IllegalArgumentException("this system or its locale allows no file named " + quote(name), e);
+        }
     }
 
     /** What a file holds under a name, or else an exception that suggests other names. */

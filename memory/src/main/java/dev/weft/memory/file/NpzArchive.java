@@ -61,8 +61,9 @@ public record NpzArchive(ZipFile zip, SequencedMap<String, NpzMember> members) i
         } catch (ZipException | EOFException e) {
             byte[] start = Signatures.startOf(channel);
             if (new String(start, StandardCharsets.ISO_8859_1).startsWith("PK")) {
+                String detail = e instanceof EOFException ? "it ends early" : e.getMessage();
                 throw new IOException(
-                        "the zip archive is truncated, damaged, or neither stored nor deflated: " + e.getMessage(), e);
+                        "the zip archive is truncated, damaged, or neither stored nor deflated: " + detail, e);
             }
             throw Signatures.notA("an npz file", start, "it is no zip archive");
         }

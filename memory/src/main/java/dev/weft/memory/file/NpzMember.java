@@ -83,7 +83,9 @@ public final class NpzMember {
                 int read = super.read(buffer, offset, length);
                 count += Math.max(read, 0);
                 return read;
-            } catch (ZipException | EOFException e) {
+            } catch (EOFException e) {
+                throw new IOException("the member is damaged: it runs past the end of its data or of the file", e);
+            } catch (ZipException e) {
                 throw new IOException("the member is damaged: " + e.getMessage(), e);
             }
         }

@@ -56,7 +56,7 @@ record SafetensorsIndex(Map<String, String> parts) {
     }
 
     private static String inside(String part) {
-        Path path = Path.of(part);
+        Path path = Names.path(part);
         if (Names.leadsOutside(part) || path.getRoot() != null) {
             throw new IllegalArgumentException(
                     "the part " + Names.quote(part) + " is not inside the folder of the index");

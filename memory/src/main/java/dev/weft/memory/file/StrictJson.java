@@ -10,22 +10,23 @@ import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Locale;
 import java.util.Set;
-import java.util.stream.LongStream;
 
 /** Streams JSON of a known form. It builds no tree, converts no value to another kind, and refuses a repeated key. */
-final class StrictJson {
+public final class StrictJson {
     /** Reads the value of a key. */
     @FunctionalInterface
-    interface Member {
+    public interface Member {
         void read(String key) throws IOException;
     }
 
-    /** Reads the one value of a text. */
+    /** Reads one value. */
     @FunctionalInterface
-    interface Document<T> {
+    public interface Document<T> {
         T read(StrictJson json) throws IOException;
     }
 
@@ -37,7 +38,7 @@ final class StrictJson {
     }
 
     /** Reads all of a text. Messages call it {@code subject}, and give the place of the fault. */
-    static <T> T read(String subject, InputStream in, Document<T> document) throws IOException {
+    public static <T> T read(String subject, InputStream in, Document<T> document) throws IOException {
         StrictJson json = new StrictJson(in);
         try {
             T value = document.read(json);
@@ -52,7 +53,7 @@ final class StrictJson {
         }
     }
 
-    void object(Member member) throws IOException {
+    public void object(Member member) throws IOException {
         expect(JsonToken.BEGIN_OBJECT);
         reader.beginObject();
         Set<String> keys = new HashSet<>();
@@ -66,27 +67,38 @@ final class StrictJson {
         reader.endObject();
     }
 
-    String string() throws IOException {
+    public String string() throws IOException {
         expect(JsonToken.STRING);
         return Names.requireUnicode(reader.nextString());
     }
 
     /** An array of at most {@code limit} whole numbers, none negative. */
-    long[] counts(int limit) throws IOException {
-        expect(JsonToken.BEGIN_ARRAY);
-        reader.beginArray();
-        LongStream.Builder counts = LongStream.builder();
-        for (int length = 0; reader.hasNext(); length++) {
-            if (length == limit) {
-                throw new IllegalArgumentException("the array is past the limit of " + limit + " numbers");
-            }
-            counts.add(count());
-        }
-        reader.endArray();
-        return counts.build().toArray();
+    public long[] counts(int limit) throws IOException {
+        return array(limit, "numbers", StrictJson::count).stream()
+                .mapToLong(Long::longValue)
+                .toArray();
     }
 
-    private long count() throws IOException {
+    /** An array of at most {@code limit} strings. */
+    public List<String> strings(int limit) throws IOException {
+        return array(limit, "strings", StrictJson::string);
+    }
+
+    private <T> List<T> array(int limit, String kind, Document<T> item) throws IOException {
+        expect(JsonToken.BEGIN_ARRAY);
+        reader.beginArray();
+        List<T> items = new ArrayList<>();
+        while (reader.hasNext()) {
+            if (items.size() == limit) {
+                throw new IllegalArgumentException("the array is past the limit of " + limit + " " + kind);
+            }
+            items.add(item.read(this));
+        }
+        reader.endArray();
+        return items;
+    }
+
+    public long count() throws IOException {
         expect(JsonToken.NUMBER);
         String digits = reader.nextString();
         try {
@@ -103,7 +115,7 @@ final class StrictJson {
         return reader.peek() == token;
     }
 
-    void skip() throws IOException {
+    public void skip() throws IOException {
         reader.skipValue();
     }
 

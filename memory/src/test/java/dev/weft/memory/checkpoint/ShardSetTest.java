@@ -88,10 +88,10 @@ class ShardSetTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             "version": 1        | "version": 2, "mesh": 0   | version 2, and this Weft reads version 1
-            "version": 1        | "version": "1"            | "version" of the manifest is not a whole number
+            "version": 1        | "version": "1"            | $.version: expected a number, and found a string
             weft-shards         | other                     | the format is "other"
             "files"             | "flies"                   | "files" of the manifest is missing
-            "id"                | id                        | not JSON
+            "id"                | id                        | not valid JSON
             "rank-00001         | "../set/rank-00001        | not directly inside the folder
             "rank-00001         | "/rank-00001              | not directly inside the folder
             "rank-00001         | "..\\\\rank-00001         | not directly inside the folder
@@ -99,8 +99,12 @@ class ShardSetTest {
             "rank-00001-of-00004.safetensors" | ".."        | not directly inside the folder
             "rank-00001-of-00004.safetensors", | ''         | 3 files for 4 ranks
             [2,2]               | [2,99999]                 | past the limit of 65536
-            [3,5]               | [3,-5]                    | "shape" of "grid"
+            [3,5]               | [3,-5]                    | $.tensors.grid.shape[1]: -5 is no whole number
             [3,5]               | [4,5]                     | "grid" is float32[1, 3], and the manifest says float32[2, 3]
+            "files"             | "id": "other", "files"    | the key "id" appears twice
+            "rank-00001         | "\\ud800                  | half a surrogate pair
+            "rank-00001         | "\\n                      | holds a control character
+            shard(1)            | \\u001b[2J                | placement "\\u001b[2J"
             "F32"               | "F31"                     | unknown element type "F31"
             "norm"              | "mron"                    | holds tensor "norm", which the manifest lacks
             shard(1)            | shard(2)                  | tensor "grid"
