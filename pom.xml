@@ -24,6 +24,7 @@
     <module>bench</module>
     <module>tools/cli</module>
     <module>examples</module>
+    <module>fuzz</module>
   </modules>
 
   <properties>
