@@ -102,7 +102,6 @@ public final class Campaign {
                 "--target_args=" + name,
                 "--instrumentation_includes=" + GUIDING_CODE,
                 "--custom_hook_includes=" + GUIDING_CODE,
-                "--coverage_report=coverage.txt",
                 "--reproducer_path=" + System.getProperty("java.io.tmpdir"),
                 "-dict=" + seeds.resolve(name + ".dict"),
                 "-artifact_prefix=finds/",

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
 
 /** What must hold of anything that a parser accepts. */
 final class Checks {
@@ -23,7 +24,7 @@ final class Checks {
         }
     }
 
-    static void equal(Object expected, Object actual, String what) {
+    static void equal(Object expected, @Nullable Object actual, String what) {
         if (!Objects.deepEquals(expected, actual)) {
             throw new AssertionError(
                     what + ": expected and found " + Arrays.deepToString(new Object[] {expected, actual}));

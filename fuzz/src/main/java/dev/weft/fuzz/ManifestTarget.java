@@ -14,9 +14,10 @@ import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -34,6 +35,8 @@ final class ManifestTarget implements Target {
     private final Path given;
     private final Path split;
     private final Path merged;
+    /** Most texts come to the same few jobs, and running one takes far longer than planning it. */
+    private final Set<String> finishedJobs = new HashSet<>();
 
     ManifestTarget(Path folder) throws IOException {
         this.folder = folder;
@@ -46,7 +49,7 @@ final class ManifestTarget implements Target {
 
     @Override
     public boolean accepts(byte[] input) throws IOException {
-        return input.length > 0 && input[0] == '{' ? acceptsManifest(input) : acceptsRules(input);
+        return (input.length > 0 && input[0] == '{') ? acceptsManifest(input) : acceptsRules(input);
     }
 
     private boolean acceptsManifest(byte[] input) throws IOException {
@@ -82,9 +85,11 @@ final class ManifestTarget implements Target {
         if (job.isPresent()) {
             ShardingRules printed = ShardingRules.parse(ShardingRules.read(file).toString());
             equal(job.get().id(), Reshard.split(model, split, MESH, printed).id(), "the job of the printed rules");
-            empty(split);
-            job.get().run();
-            checkMerge(split, ShardSet.open(split), MODEL);
+            if (finishedJobs.add(job.get().id())) {
+                empty(split);
+                job.get().run();
+                checkMerge(split, ShardSet.open(split), MODEL);
+            }
         }
         return job.isPresent();
     }
@@ -108,8 +113,7 @@ final class ManifestTarget implements Target {
 
     private static void empty(Path folder) throws IOException {
         try (Stream<Path> listing = Files.list(folder)) {
-            List<Path> files = listing.toList();
-            for (Path file : files) {
+            for (Path file : listing.toList()) {
                 Files.delete(file);
             }
         }
