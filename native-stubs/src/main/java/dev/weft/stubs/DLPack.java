@@ -11,7 +11,9 @@ import java.util.Objects;
  * Shares tensors with other libraries, without a copy, through DLPack's {@code DLManagedTensorVersioned}. It needs
  * native access, but not the C kernels.
  *
- * <p>Whoever holds such a structure must call its deleter once, or hand it to one consumer that will.
+ * <p>Whoever holds such a structure must call its deleter once, or hand it to one consumer that will. To give up one
+ * that no one took, import it into an arena and close that. Once the JVM has begun to shut down, the deleters of exports
+ * do nothing, and their memory stays until the process ends.
  */
 public final class DLPack {
     private DLPack() {}
@@ -20,12 +22,14 @@ public final class DLPack {
      * Views another library's tensor, and calls its deleter when the arena closes: for an automatic arena once the
      * collector finds it unused, and for the global one never. The view is read-only if the structure says so.
      *
-     * <p>This call takes the structure over even if it throws, and has then called the deleter already.
+     * <p>This call takes the structure over even if it throws, and has then called the deleter already. Only what it
+     * cannot read stays yours: a {@code DLManagedTensor}, which has no version, and anything without native access.
      *
      * @param managed the address of a {@code DLManagedTensorVersioned}; the segment's size does not matter
-     * @throws IllegalArgumentException if the address is null, the major version is not 1, the memory is neither the
-     *     CPU's nor pinned host memory, no {@code DType} matches the element type, an element has several lanes, the
-     *     rank is past 64, or the shape, the strides and the data pointer describe no range of addresses
+     * @throws IllegalArgumentException if the address is null, the structure has no version or a major one other than
+     *     1, the memory is neither the CPU's nor pinned host memory, no {@code DType} matches the element type, an
+     *     element has several lanes, the rank is past 64, or the shape, the strides and the data pointer describe no
+     *     range of addresses
      * @throws IllegalStateException if the arena is closed
      * @throws WrongThreadException if the arena is confined to another thread
      */

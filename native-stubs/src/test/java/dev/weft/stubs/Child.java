@@ -20,6 +20,10 @@ record Child(int status, String output) {
     static List<String> java(String flags, Class<?> main, String... arguments) {
         List<String> command = new ArrayList<>();
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+        if (!flags.contains("jdk.incubator.vector")) {
+            // These JVMs end too soon to repay the optimising compiler, but vector kernels refuse to run without it.
+            command.add("-XX:TieredStopAtLevel=1");
+        }
         command.addAll(List.of(flags.split(" ")));
         command.addAll(List.of("-cp", System.getProperty("java.class.path"), main.getName()));
         command.addAll(List.of(arguments));

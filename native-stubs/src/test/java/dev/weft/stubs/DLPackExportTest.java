@@ -82,6 +82,15 @@ class DLPackExportTest {
     }
 
     @Test
+    void anExportThatNoOneTookIsGivenUpByImportingIt() {
+        Arena arena = watched(Arena.ofShared());
+        try (Arena brief = Arena.ofConfined()) {
+            DLPack.importTensor(DLPack.exportTensor(numbers(arena), arena), brief);
+        }
+        assertEquals(1, closings.get());
+    }
+
+    @Test
     void anArenaThatADowncallHoldsClosesAfterIt() throws InterruptedException {
         Arena arena = watched(Arena.ofShared());
         Tensor tensor = numbers(arena);

@@ -169,6 +169,16 @@ class DLPackImportTest {
         assertEquals(0, deletions());
     }
 
+    @ParameterizedTest
+    @CsvSource({"2 3, 139637976731648", "2 3, 139637976727553", "0, 0", ", 4096"})
+    void leavesTheStructureWithoutAVersionAlone(String shape, long data) {
+        MemorySegment legacy =
+                MemorySegment.ofAddress(peer.call("produce_legacy", data, numbers(shape).length, list(shape)));
+        String message = assertThrows(IllegalArgumentException.class, () -> DLPack.importTensor(legacy, Arena.ofAuto()))
+                .getMessage();
+        assertTrue(message.contains("it is a DLManagedTensor, which has no version"), message);
+    }
+
     private long deletions() {
         return peer.call("deletions") - deletedBefore;
     }

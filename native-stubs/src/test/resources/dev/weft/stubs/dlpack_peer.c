@@ -100,3 +100,30 @@ int64_t release_on_new_thread(struct managed *self) {
     pthread_t thread;
     return pthread_create(&thread, NULL, release, self) || pthread_join(thread, NULL);
 }
+
+static struct managed *kept;
+
+static void release_kept(void) {
+    release(kept);
+    puts("released at exit");
+    fflush(stdout);
+}
+
+/* As the destructor of a static variable does, when the JVM is gone. */
+void release_at_exit(struct managed *self) {
+    kept = self;
+    atexit(release_kept);
+}
+
+/* The structure from before DLPack 1.0, which has no version. */
+struct legacy {
+    struct plain tensor;
+    void *context;
+    void (*deleter)(struct legacy *);
+};
+
+struct legacy *produce_legacy(void *data, int64_t ndim, int64_t *shape) {
+    static struct legacy self;
+    self = (struct legacy){{data, {1, 0}, (int32_t)ndim, {2, 32, 1}, shape, NULL, 0}, NULL, NULL};
+    return &self;
+}

@@ -28,6 +28,10 @@ public final class Imports {
                     "import by DLPack: the pointer is " + (pointer.isNative() ? "null" : "on the heap"));
         }
         MemorySegment managed = pointer.reinterpret(ManagedTensor.LAYOUT.byteSize());
+        if (isLegacy(managed)) {
+            throw new IllegalArgumentException("import by DLPack: it is a DLManagedTensor, which has no version;"
+                    + " ask the producer for a DLManagedTensorVersioned");
+        }
         // The deleter keeps its place in every major version.
         Deleter deleter = new Deleter(managed.get(ADDRESS, ManagedTensor.DELETER), managed.address());
         Tensor unowned;
@@ -42,6 +46,14 @@ public final class Imports {
                     : Downcalls.unchecked(e);
         }
         return Tensor.wrap(owned, unowned.dtype(), unowned.layout());
+    }
+
+    /**
+     * In the deleter's place, the structure from before version 1 has its rank and its element type, which must not be
+     * called. Its one lane lies in the top 16 bits there, where no function's address has a 1.
+     */
+    private static boolean isLegacy(MemorySegment managed) {
+        return managed.get(JAVA_LONG, ManagedTensor.DELETER) >>> (Long.SIZE - Short.SIZE) == 1;
     }
 
     private static Tensor read(MemorySegment managed) {

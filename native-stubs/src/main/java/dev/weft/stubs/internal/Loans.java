@@ -23,6 +23,9 @@ final class Loans {
     /** How many open loans hold each arena that was taken over. With 0 it is being closed. */
     private static final Map<MemorySegment.Scope, Integer> HOLDERS = new HashMap<>();
 
+    /** Whether the JVM has begun to shut down. The lock of {@link #OPEN} guards it. */
+    private static boolean exiting;
+
     private record Loan(
             MemorySegment managed,
             MemorySegment data,
@@ -34,8 +37,9 @@ final class Loans {
     static MemorySegment lend(MemorySegment managed, MemorySegment data, @Nullable Arena arena) {
         // First, so that a JVM which denies native access says so, and not that a class failed to initialise.
         MemorySegment pointer = MemorySegment.ofAddress(managed.address()).reinterpret(managed.byteSize());
-        managed.set(ADDRESS, ManagedTensor.DELETER, Upcall.DELETER);
+        MemorySegment upcall = Deleters.UPCALL;
         synchronized (OPEN) {
+            managed.set(ADDRESS, ManagedTensor.DELETER, exiting ? Deleters.IDLE : upcall);
             if (!data.scope().isAlive() || HOLDERS.getOrDefault(data.scope(), 1) == 0) {
                 throw new IllegalStateException("export by DLPack: another export's deleter has closed the arena");
             }
@@ -88,6 +92,17 @@ final class Loans {
         }
     }
 
+    /**
+     * An upcall ends the process once the JVM is gone, and a consumer may keep its tensor in a static variable until
+     * then. So from now on the deleters do nothing, and the memory stays.
+     */
+    private static void abandon(MemorySegment idle) {
+        synchronized (OPEN) {
+            exiting = true;
+            OPEN.values().forEach(loan -> loan.managed().set(ADDRESS, ManagedTensor.DELETER, idle));
+        }
+    }
+
     private static void warn(Throwable failure) {
         try {
             System.getLogger("dev.weft").log(Level.WARNING, "The arena of a DLPack export failed to close", failure);
@@ -96,10 +111,22 @@ final class Loans {
         }
     }
 
-    /** One stub serves all exports, so none is ever freed while it runs. */
-    private static final class Upcall {
-        static final MemorySegment DELETER =
+    /** Linked by the first export. */
+    private static final class Deleters {
+        /** One stub serves all exports, so none is ever freed while it runs. */
+        static final MemorySegment UPCALL =
                 Linker.nativeLinker().upcallStub(handle(), ManagedTensor.DELETER_SIGNATURE, Arena.global());
+
+        /** A C function without effects. DLPack allows null, but not every consumer looks before it calls. */
+        static final MemorySegment IDLE = Linker.nativeLinker().defaultLookup().findOrThrow("abs");
+
+        static {
+            try {
+                Runtime.getRuntime().addShutdownHook(new Thread(null, () -> abandon(IDLE), "weft-dlpack", 0, false));
+            } catch (IllegalStateException _) {
+                abandon(IDLE);
+            }
+        }
 
         private static MethodHandle handle() {
             try {
