@@ -174,6 +174,60 @@ class ReductionsTest {
         Tensor tenths = Tensor.wrap(new float[] {0.1f}).broadcast(1_000_003, 2);
         double exact = 1_000_003 * (double) 0.1f;
         assertEquals(exact, Reductions.sum(arena, tenths, 0).getDouble(1), 2 * Math.ulp((float) exact));
+        Tensor row = tenths.select(1, 0).copy(arena);
+        assertEquals(exact, Reductions.sum(row).getDouble(), 2 * Math.ulp((float) exact));
+    }
+
+    @Test
+    void rowsOfAnyNumberAndLengthFoldAtEachWidth() {
+        for (int rows = 1; rows <= 19; rows++) {
+            int columns = 33 + 37 * rows * (rows % 4);
+            Tensor source = Tensor.wrap(new SplittableRandom(rows).ints(rows * columns, -99, 99).toArray(), rows, columns);
+            long[][] expected = {new long[columns], new long[rows]};
+            Oracles.eachPosition(source.shape(), at -> {
+                expected[0][(int) at[1]] += source.getLong(at);
+                expected[1][(int) at[0]] += source.getLong(at);
+            });
+            Tensor floats = source.cast(arena, FLOAT32);
+            for (int bits : Engines.WIDTHS) {
+                Engines.with(Engines.at(bits), () -> {
+                    assertArrayEquals(expected[0], Reductions.sum(arena, floats, 0).toLongArray());
+                    assertArrayEquals(expected[1], Reductions.sum(arena, floats, 1).toLongArray());
+                });
+            }
+        }
+    }
+
+    @Test
+    void theLastBlockOfARowMayBeShorterThanAStep() {
+        for (int rows : new int[] {1, 2}) {
+            Tensor ones = Tensor.wrap(new float[] {1}).broadcast(rows, (1 << 15) + 3).copy(arena);
+            for (int bits : Engines.WIDTHS) {
+                Engines.with(
+                        Engines.at(bits),
+                        () -> assertEquals((1 << 15) + 3, Reductions.sum(arena, ones, 1).getInt(rows - 1)));
+            }
+        }
+    }
+
+    @Test
+    void aPlanServesOtherOffsetsAndMemory() {
+        Tensor heap = Tensor.wrap(IntStream.range(0, 400).toArray(), 4, 100);
+        Tensor totals = Tensor.allocate(arena, INT64, 4, 2);
+        for (Tensor source : List.of(heap, heap.copy(arena), heap.cast(arena, FLOAT32))) {
+            totals.fill(0);
+            for (int row = 0; row < 4; row++) {
+                Reductions.sum(source.select(0, row).reshape(2, 50).flip(), new int[] {1}, totals.select(0, row));
+            }
+            assertArrayEquals(new long[] {3725, 1225, 8725, 6225, 13725, 11225, 18725, 16225}, totals.toLongArray());
+        }
+    }
+
+    @Test
+    void aSumOfNegativeZerosIsZeroAsInNumpy() {
+        Tensor zeros = Tensor.wrap(new float[] {-0f}).broadcast(8, 40).copy(arena);
+        assertEquals(0, Reductions.sum(arena, zeros, 0).getBits(39));
+        assertEquals(0, Reductions.sum(arena, zeros, 1).getBits(7));
     }
 
     @Test

@@ -30,6 +30,7 @@ final class SumRace {
             new Matrix(DType.FLOAT32, 512, 512),
             new Matrix(DType.FLOAT32, 1 << 20, 3),
             new Matrix(DType.FLOAT32, 4096, 4096),
+            new Matrix(DType.FLOAT32, 60, 70),
             new Matrix(DType.FLOAT32, 50_000, 20),
             new Matrix(DType.FLOAT32, 20_000, 100),
             new Matrix(DType.FLOAT32, 3, 1 << 20),

@@ -2,36 +2,35 @@ package dev.weft.memory.compute;
 
 import dev.weft.memory.Tensor;
 import dev.weft.memory.indexed.Operands;
+import dev.weft.views.Layout;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
 /**
- * The operands of a reduction in their simplest form. The source has the target's axes and then the reduced ones, at
+ * The views that show the operands of a reduction in their simplest form. The source has the target's axes and then the reduced ones, at
  * least one of each. Both groups are in the order of the source's memory, and are merged where strides allow it.
  */
-record Arrangement(Tensor source, Tensor target) {
+record Arrangement(Layout source, Layout target) {
     /** For a source that is not empty, and a target with as many elements as the kept axes have. */
-    static Arrangement of(Tensor source, boolean[] reduced, Tensor target) {
-        long[] extents = source.shape().toArray();
+    static Arrangement of(Tensor source, AxisSet reduced, Tensor target) {
         long[] paces = Axes.paces(source);
         int[] byMemory = Axes.slowestFirst(paces);
         int[] order = IntStream.concat(
-                        Arrays.stream(byMemory).filter(axis -> !reduced[axis]),
-                        Arrays.stream(byMemory).filter(axis -> reduced[axis]))
+                        Arrays.stream(byMemory).filter(axis -> !reduced.has(axis)),
+                        Arrays.stream(byMemory).filter(axis -> reduced.has(axis)))
                 .toArray();
         int[] backward =
                 IntStream.range(0, paces.length).filter(axis -> paces[axis] < 0).toArray();
         Axes axes = new Axes(order, backward);
-        int kept = (int) Arrays.stream(order).filter(axis -> !reduced[axis]).count();
-        Arrays.setAll(extents, axis -> reduced[axis] ? 1 : extents[axis]);
-        Tensor from = axes.arrange(source);
-        Tensor to = axes.arrange(Operands.reshaped(target, extents));
-        long[] outer = merged(0, kept, from, to);
-        long[] inner = merged(kept, order.length, from);
+        int kept = (int) Arrays.stream(order).filter(axis -> !reduced.has(axis)).count();
+        Layout from = axes.arrange(Layout.identity(source.shape()));
+        Layout to = axes.arrange(Layout.identity(target.shape()).reshape(reduced.collapsedIn(source.shape())));
+        long[] outer = merged(0, kept, source.view(from), target.view(to));
+        long[] inner = merged(kept, order.length, source.view(from));
         long[] all =
                 LongStream.concat(Arrays.stream(outer), Arrays.stream(inner)).toArray();
-        return new Arrangement(Operands.reshaped(from, all), Operands.reshaped(to, outer));
+        return new Arrangement(from.reshape(all), to.reshape(outer));
     }
 
     /** The extents of some axes without those of 1, and with neighbours as one where each tensor steps evenly. */

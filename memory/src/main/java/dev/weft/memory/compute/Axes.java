@@ -2,6 +2,7 @@ package dev.weft.memory.compute;
 
 import dev.weft.memory.Tensor;
 import dev.weft.memory.indexed.Operands;
+import dev.weft.views.Viewable;
 import dev.weft.views.index.AxisMap;
 import dev.weft.views.index.IndexMap;
 import java.util.Comparator;
@@ -18,8 +19,8 @@ final class Axes {
         this.reversed = reversed;
     }
 
-    Tensor arrange(Tensor tensor) {
-        Tensor forward = reversed.length == 0 ? tensor : tensor.flip(reversed);
+    <V extends Viewable<V>> V arrange(V view) {
+        V forward = reversed.length == 0 ? view : view.flip(reversed);
         for (int axis = 0; axis < order.length; axis++) {
             if (order[axis] != axis) {
                 return forward.permute(order);

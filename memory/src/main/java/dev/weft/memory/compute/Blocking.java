@@ -4,10 +4,11 @@ import dev.weft.memory.DType;
 import dev.weft.memory.Tensor;
 import dev.weft.memory.compute.Tiling.Tile;
 import dev.weft.memory.element.Format;
+import dev.weft.memory.engine.BoundedCache;
 import dev.weft.memory.engine.Engine;
 import dev.weft.memory.engine.Knob;
-import dev.weft.memory.engine.Scratch;
 import dev.weft.memory.indexed.Operands;
+import dev.weft.views.index.IndexMap;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 
@@ -21,14 +22,13 @@ final class Blocking {
     /** The partial results of a tile, which should stay in the first-level cache. */
     static final int TILE_BYTES = 16 << 10;
 
-    /** The most steps of a row that are folded in one go, and the most such leaves in a block. */
-    static final int LEAF = 64;
+    /** A block, counted in partial results. One of many long rows that are not staged may be larger. */
+    static final int BLOCK_BYTES = 128 << 10;
 
-    /** A block, counted in partial results. One of many long rows may be as large as scratch memory. */
-    static final int BLOCK_BYTES = LEAF * LEAF * Fold.STEP_BYTES;
+    private static final int LARGE_BLOCK_BYTES = 1 << 20;
 
-    /** The rows of a block that is folded across. Its groups are added one after another, so they must be few. */
-    private static final int MOST_ROWS = 4 * Fold.GROUP;
+    /** The rows of a block that is folded across: a group of groups. */
+    private static final int MOST_ROWS = Fold.GROUP * Fold.GROUP;
 
     /** Shorter rows are turned the other way as they are staged. */
     private static final int SHORTEST_ALONG_BYTES = 128;
@@ -38,8 +38,20 @@ final class Blocking {
     /** Short rows that follow each other in memory are taken several at a time, as one row of up to this length. */
     static final int BUNDLE_BYTES = 2048;
 
-    private final Tensor source;
-    private final Tensor target;
+    /** All that a plan depends on. */
+    private record Job(
+            Operator operator,
+            AxisSet reduced,
+            IndexMap source,
+            IndexMap target,
+            Format from,
+            DType to,
+            Class<?> memory,
+            Engine engine) {}
+
+    private static final BoundedCache<Job, Blocking> KNOWN = new BoundedCache<>(128);
+
+    private final Arrangement arrangement;
     private final int kept;
     private final long[] extents;
     private final long[] paces;
@@ -51,10 +63,10 @@ final class Blocking {
     private final Fold.Key key;
     private final boolean eager;
 
-    Blocking(Operator operator, Arrangement operands, Engine engine) {
-        this.source = operands.source();
-        this.target = operands.target();
-        this.kept = operands.kept();
+    private Blocking(Operator operator, Tensor given, AxisSet reduced, Tensor target, Engine engine) {
+        this.arrangement = Arrangement.of(given, reduced, target);
+        Tensor source = given.view(arrangement.source());
+        this.kept = arrangement.kept();
         this.extents = source.shape().toArray();
         this.paces = Axes.paces(source);
         DType input = operator.inputOf(source.dtype());
@@ -68,8 +80,21 @@ final class Blocking {
         this.staged = !inRows || Format.of(source).swapped() || !takesVectors(source.segment(), input);
         this.tiling = new Tiling(extents, sizes(along, inRows));
         boolean onHeap = !staged && !source.segment().isNative();
-        this.key = new Fold.Key(operator, input, partial, onHeap, engine.bits(Knob.RUN_BITS));
+        this.key = new Fold.Key(operator, input, partial, onHeap, engine.bits(Knob.RUN_BITS), 0);
         this.eager = engine.isEagerFor(Operands.byteSize(source));
+    }
+
+    /** Remembers the plans for plain strides alone, since other maps may hold large tables. */
+    static Blocking find(Operator operator, Tensor source, AxisSet reduced, Tensor target, Engine engine) {
+        IndexMap from = Operands.map(source);
+        IndexMap to = Operands.map(target);
+        if (from.strides() == null || to.strides() == null) {
+            return new Blocking(operator, source, reduced, target, engine);
+        }
+        Job job = new Job(
+                operator, reduced, from, to, Format.of(source), target.dtype(), source.segment().getClass(), engine);
+        Blocking known = KNOWN.get(job);
+        return known != null ? known : KNOWN.keep(job, new Blocking(operator, source, reduced, target, engine));
     }
 
     /** A power of two that leaves a whole group of bundles, or 1 where they would still be short. */
@@ -100,24 +125,33 @@ final class Blocking {
         return segment.isNative() || segment.getClass() == Fold.array(input, 0).getClass();
     }
 
-    /** Grows a block along the source's memory. One that is folded {@code inRows} spans only the last reduced axis. */
+    /**
+     * Grows a block along the source's memory. One that is folded {@code inRows} spans only the last reduced axis, and
+     * has the same part of it wherever the elements lie, so that staging changes no bit.
+     */
     private long[] sizes(boolean alongRows, boolean inRows) {
         long[] sizes = new long[extents.length];
         Arrays.fill(sizes, 1);
-        long room = (inRows && bundle == 1 ? Scratch.BYTE_SIZE : BLOCK_BYTES) / width;
+        long room = (inRows && !staged ? LARGE_BLOCK_BYTES : BLOCK_BYTES) / width;
         long keptRoom = TILE_BYTES / width;
         long reducedRoom = alongRows ? BLOCK_BYTES / width : (long) MOST_ROWS * bundle;
+        if (inRows) {
+            int last = extents.length - 1;
+            sizes[last] = Math.min(extents[last], reducedRoom);
+            room /= sizes[last];
+        }
         int[] order = Axes.slowestFirst(paces);
         for (int k = order.length - 1; k >= 0; k--) {
             int axis = order[k];
             if (axis < kept) {
                 sizes[axis] = Math.min(extents[axis], Math.min(room, keptRoom));
                 keptRoom /= sizes[axis];
-            } else if (!inRows || axis == extents.length - 1) {
+                room /= sizes[axis];
+            } else if (!inRows) {
                 sizes[axis] = Math.min(extents[axis], Math.min(room, reducedRoom));
                 reducedRoom /= sizes[axis];
+                room /= sizes[axis];
             }
-            room /= sizes[axis];
         }
         return sizes;
     }
@@ -135,12 +169,8 @@ final class Blocking {
         return tiling.tile(tile * blocks() + block);
     }
 
-    Tensor source() {
-        return source;
-    }
-
-    Tensor target() {
-        return target;
+    Arrangement arrangement() {
+        return arrangement;
     }
 
     /** The number of the source's axes that are the target's too. */

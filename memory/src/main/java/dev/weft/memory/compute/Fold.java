@@ -1,7 +1,6 @@
 package dev.weft.memory.compute;
 
 import dev.weft.memory.DType;
-import dev.weft.memory.element.Bits;
 import dev.weft.memory.element.Conversions;
 import java.lang.foreign.MemorySegment;
 
@@ -10,27 +9,34 @@ import java.lang.foreign.MemorySegment;
  * bits. Offsets and strides count bytes, and partial results lie in native memory.
  */
 interface Fold {
-    /** So many rows are added as a balanced tree. */
+    /** The most rows that are folded across at once, as a balanced tree. */
     int GROUP = 8;
 
-    /** A row is summed in as many lanes as this has room for, whatever the machine's vectors hold. */
+    /** A row is folded along in as many lanes as this has room for, whatever the machine's vectors hold. */
     int STEP_BYTES = 32;
+
+    /** The most steps that a lane adds one after another, as in NumPy. */
+    int LEAF = 16;
+
+    /** So many rows are best folded along at once. */
+    int STREAMS = 4;
 
     /**
      * What changes a fold's code.
      *
      * @param onHeap whether the source is an array of the input's own type, and not native memory
+     * @param rows how many rows are folded across
      */
-    record Key(Operator operator, DType input, DType partial, boolean onHeap, int vectorBits) {
+    record Key(Operator operator, DType input, DType partial, boolean onHeap, int vectorBits, int rows) {
         static final Class<? extends MemorySegment> NATIVE = MemorySegment.NULL.getClass();
 
         /** The key for folding partial results further. */
         Key ofPartials() {
-            return new Key(operator, partial, partial, false, vectorBits);
+            return new Key(operator, partial, partial, false, vectorBits, rows);
         }
 
-        Key withVectorBits(int bits) {
-            return new Key(operator, input, partial, onHeap, bits);
+        Key with(int bits, int group) {
+            return new Key(operator, input, partial, onHeap, bits, group);
         }
 
         /** The elements in a step. */
@@ -40,14 +46,6 @@ interface Fold {
 
         Class<? extends MemorySegment> source() {
             return onHeap ? array(input, 0).getClass() : NATIVE;
-        }
-
-        /** Sets so many partial results to that of no elements. */
-        void clear(MemorySegment partials, long to, long count) {
-            long identity = operator.identity(partial);
-            for (long k = 0; k < count; k++) {
-                Bits.store(partials, to + k * partial.byteSize(), partial.byteSize(), identity);
-            }
         }
     }
 
@@ -62,14 +60,17 @@ interface Fold {
         };
     }
 
-    /** Adds a row of {@code count} elements to as many partial results. Returns how many it did: whole vectors. */
-    int addRow(MemorySegment source, long from, MemorySegment partials, long to, int count);
+    /**
+     * Folds the key's rows of {@code count} elements into as many partial results, which may take the first row's place.
+     * Returns how many it did: whole vectors.
+     */
+    int across(MemorySegment source, long from, long stride, MemorySegment partials, long to, int count);
 
-    /** The same for a {@link #GROUP} of rows. */
-    int addGroup(MemorySegment source, long from, long stride, MemorySegment partials, long to, int count);
-
-    /** Folds the first {@code steps} steps of each row into one step of lanes: group by group, and then one by one. */
-    void toLanes(MemorySegment source, long from, long stride, int rows, int steps, MemorySegment lanes, long to);
+    /**
+     * Folds the first {@code steps} steps of each row, each {@link #LEAF} of them into one step of lanes. Those of all the
+     * rows' first leaves come first. A row of no steps has one empty leaf.
+     */
+    void along(MemorySegment source, long from, long stride, int rows, int steps, MemorySegment lanes, long to);
 
     /** The fold that takes any count, and so also does what vectors leave. */
     interface Scalar extends Fold {

@@ -11,7 +11,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The scalar and the vector fold of one key. As with the kernels of a copy, each vector loop rehearses on the side for
+ * The scalar and the vector loops of one key. As with the kernels of a copy, each vector loop rehearses on the side for
  * about as long as its scalar twin works, and takes over once it proves quick.
  */
 public final class Folds {
@@ -38,28 +38,14 @@ public final class Folds {
 
     private static final int ROW_BYTES = VECTORS * 512 / Byte.SIZE;
 
-    /** The loops of a fold, which the JIT compiles one by one. */
-    enum Loop {
-        ROW,
-        GROUP,
-        LANES
-    }
-
     private static volatile long lastRehearsal = System.nanoTime();
 
     private final Fold.Key key;
-    private final Fold.Scalar scalar;
-    private final Rehearsal row;
-    private final Rehearsal group;
-    private final Rehearsal lanes;
+    /** The loop along, and then those across 1 to 8 rows. Racy but safe: two threads at worst make one each. */
+    private final @Nullable Loop[] loops = new Loop[Fold.GROUP + 1];
 
     private Folds(Fold.Key key) {
         this.key = key;
-        this.scalar =
-                Templates.instance(MethodHandles.lookup(), Fold.Scalar.class, ScalarFold.class, key.withVectorBits(0));
-        this.row = new Rehearsal(Loop.ROW, key.vectorBits());
-        this.group = new Rehearsal(Loop.GROUP, key.vectorBits());
-        this.lanes = new Rehearsal(Loop.LANES, Math.min(key.vectorBits(), Fold.STEP_BYTES * Byte.SIZE));
     }
 
     static Folds of(Fold.Key key) {
@@ -72,37 +58,51 @@ public final class Folds {
         return lastRehearsal;
     }
 
-    Fold.Scalar scalar() {
-        return scalar;
+    Loop along() {
+        return loop(0, Math.min(key.vectorBits(), Fold.STEP_BYTES * Byte.SIZE));
     }
 
-    /** The fold whose loop should do so many elements now. If {@code eager}, it is the vector one, quick or not. */
-    Fold pick(Loop loop, long elements, boolean eager) {
-        return (loop == Loop.ROW ? row : loop == Loop.GROUP ? group : lanes).pick(elements, eager);
+    Loop across(int rows) {
+        return loop(rows, key.vectorBits());
     }
 
-    /** The counters are racy: a lost update only delays the vector loop. */
-    private final class Rehearsal {
-        private final Loop loop;
-        private final int bits;
+    private Loop loop(int rows, int bits) {
+        Loop known = loops[rows];
+        if (known == null) {
+            known = new Loop(key.with(bits, rows));
+            loops[rows] = known;
+        }
+        return known;
+    }
+
+    /** One loop, as scalars and as vectors. The counters are racy: a lost update only delays the vector one. */
+    static final class Loop {
+        private final Fold.Key key;
+        private final Fold.Scalar scalar;
         private @Nullable Fold vector;
         private @Nullable Fold quick;
         private long heat;
         private long rehearsedNanos;
         private int calls;
 
-        Rehearsal(Loop loop, int bits) {
-            this.loop = loop;
-            this.bits = bits;
+        private Loop(Fold.Key key) {
+            this.key = key;
+            this.scalar = Templates.instance(
+                    MethodHandles.lookup(), Fold.Scalar.class, ScalarFold.class, key.with(0, key.rows()));
         }
 
+        Fold.Scalar scalar() {
+            return scalar;
+        }
+
+        /** The fold that should do so many elements now. If {@code eager}, it is the vector one, quick or not. */
         Fold pick(long elements, boolean eager) {
             Fold proved = quick;
             if (proved != null) {
                 return proved;
             }
             heat += elements;
-            if (bits == 0
+            if (key.vectorBits() == 0
                     || (heat < HOT_ELEMENTS && !eager)
                     || Vectors.isBroken()
                     || !Linkage.links(VectorFold.class)) {
@@ -111,7 +111,7 @@ public final class Folds {
             Fold fold = vector;
             if (fold == null) {
                 fold = Templates.instance(
-                        MethodHandles.lookup(), Fold.class, VectorFold.class, key.withVectorBits(bits));
+                        MethodHandles.lookup(), Fold.class, VectorFold.class, key);
                 vector = fold;
             }
             if (eager) {
@@ -148,30 +148,20 @@ public final class Folds {
         }
 
         /**
-         * Runs the loop, and returns how many vectors it loaded. The JIT leaves out what it has not seen, so each inner
-         * loop also runs for no turn at all.
+         * Runs the loop, and returns how many vectors it loaded. The JIT leaves out what it has not seen, so each loop
+         * runs for several turns and for none.
          */
         private int play(Fold fold, MemorySegment source, MemorySegment partials, int vectors) {
-            int count = vectors * bits / Byte.SIZE / key.partial().byteSize();
-            return switch (loop) {
-                case ROW -> {
-                    fold.addRow(source, 0, partials, 0, count);
-                    fold.addRow(source, 0, partials, 0, count);
-                    fold.addRow(source, 0, partials, 0, 0);
-                    yield 4 * vectors;
-                }
-                case GROUP -> {
-                    fold.addGroup(source, 0, 0, partials, 0, count);
-                    fold.addGroup(source, 0, 0, partials, 0, 0);
-                    yield (Fold.GROUP + 1) * vectors;
-                }
-                case LANES -> {
-                    int steps = Fold.GROUP * Math.ceilDiv(vectors, 4);
-                    fold.toLanes(source, 0, 0, 2, steps, partials, 0);
-                    fold.toLanes(source, 0, 0, 1, 3, partials, 0);
-                    yield (2 * steps + 3) * Fold.STEP_BYTES * Byte.SIZE / bits;
-                }
-            };
+            if (key.rows() > 0) {
+                int count = vectors * key.vectorBits() / Byte.SIZE / key.partial().byteSize();
+                fold.across(source, 0, 0, partials, 0, count);
+                fold.across(source, 0, 0, partials, 0, 0);
+                return (Math.max(key.rows(), 3) + 1) * vectors;
+            }
+            int rows = vectors == 1 ? 1 : 2 * Fold.STREAMS;
+            fold.along(source, 0, 0, rows, vectors, partials, 0);
+            fold.along(source, 0, 0, 1, 0, partials, 0);
+            return rows * vectors * Fold.STEP_BYTES * Byte.SIZE / key.vectorBits();
         }
     }
 }

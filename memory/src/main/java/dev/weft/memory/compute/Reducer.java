@@ -14,13 +14,17 @@ import org.jspecify.annotations.Nullable;
 
 /** One thread's share of a reduction. It folds each block into a slot of partial results, and adds slots pairwise. */
 final class Reducer implements AutoCloseable {
-    /** There is a slot for each level of the tree, and room for 2^50 blocks. */
-    private static final long FIRST_SLOT = RowFolder.RESERVED_BYTES;
+    private static final long STAGE_AT = RowFolder.RESERVED_BYTES;
+
+    /** There is a slot for each level of the tree, and room for 2^46 blocks. */
+    private static final long FIRST_SLOT = STAGE_AT + Blocking.BLOCK_BYTES;
 
     private final Scratch scratch = Scratch.borrow();
     private final MemorySegment room = scratch.segment();
-    private final @Nullable Scratch stage;
+    private final @Nullable MemorySegment stage;
     private final Blocking plan;
+    private final Tensor source;
+    private final Tensor target;
     private final RowFolder folder;
     private final int kept;
     private final int read;
@@ -30,16 +34,18 @@ final class Reducer implements AutoCloseable {
 
     private final long[] strides;
 
-    Reducer(Blocking plan) {
+    Reducer(Blocking plan, Tensor givenSource, Tensor givenTarget) {
         this.plan = plan;
-        this.stage = plan.isStaged() ? Scratch.borrow() : null;
+        this.source = givenSource.view(plan.arrangement().source());
+        this.target = givenTarget.view(plan.arrangement().target());
+        this.stage = plan.isStaged() ? room.asSlice(STAGE_AT, Blocking.BLOCK_BYTES) : null;
         this.kept = plan.kept();
         this.read = plan.key().input().byteSize();
         this.width = plan.key().partial().byteSize();
-        this.origin = plan.isStaged() ? 0 : Operands.map(plan.source()).elementAt(0) * read;
-        this.strides = Axes.paces(plan.source());
+        this.origin = plan.isStaged() ? 0 : Operands.map(source).elementAt(0) * read;
+        this.strides = Axes.paces(source);
         Arrays.setAll(strides, axis -> strides[axis] * read);
-        this.folder = new RowFolder(plan, stage == null ? plan.source().segment() : stage.segment(), room);
+        this.folder = new RowFolder(plan, stage == null ? source.segment() : stage, room);
     }
 
     /** Returns the partial results of some blocks of a tile. They last until the next call. */
@@ -58,7 +64,7 @@ final class Reducer implements AutoCloseable {
     }
 
     void store(long tile, MemorySegment results) {
-        Tensor place = plan.block(tile, 0).of(plan.target());
+        Tensor place = plan.block(tile, 0).of(target);
         Tensor.wrap(results, plan.key().partial(), place.shape()).castTo(place);
     }
 
@@ -82,7 +88,7 @@ final class Reducer implements AutoCloseable {
         long[] extents = block.extents();
         int terms = (int) Axes.size(extents, kept, extents.length);
         if (stage != null) {
-            foldStaged(block, stage.segment(), terms, slot);
+            foldStaged(block, stage, terms, slot);
             return;
         }
         int line = (int) extents[kept - 1];
@@ -107,7 +113,7 @@ final class Reducer implements AutoCloseable {
                         IntStream.concat(IntStream.range(0, outer), IntStream.range(kept, extents.length)),
                         IntStream.range(outer, kept))
                 .toArray();
-        Tensor part = block.of(plan.source()).permute(order);
+        Tensor part = block.of(source).permute(order);
         part.castTo(Tensor.wrap(buffer, plan.key().input(), part.shape()));
         int lines = (int) Axes.size(extents, 0, outer);
         if (plan.isAlong()) {
@@ -123,8 +129,5 @@ final class Reducer implements AutoCloseable {
     @Override
     public void close() {
         scratch.close();
-        if (stage != null) {
-            stage.close();
-        }
     }
 }

@@ -18,7 +18,7 @@ public final class Reduction {
     private final Operator operator;
     private final Tensor source;
     private final Call call;
-    private final boolean[] reduced;
+    private final AxisSet reduced;
     private final Shape shape;
 
     public Reduction(Operator operator, Tensor source, int[] axes) {
@@ -28,22 +28,19 @@ public final class Reduction {
         if (source.dtype().isComplex()) {
             throw call.refuse("only real types can be reduced");
         }
-        long[] extents = source.shape().toArray();
-        this.reduced = new boolean[extents.length];
+        AxisSet set = AxisSet.NONE;
         for (int named : axes) {
             int axis = call.axis(source, named);
-            if (reduced[axis]) {
+            if (set.has(axis)) {
                 throw call.refuse("axis " + axis + " is named twice");
             }
-            if (extents[axis] == 0 && operator != Operator.SUM) {
+            if (source.extent(axis) == 0 && operator != Operator.SUM) {
                 throw call.refuse("axis " + axis + " is empty, and there is no " + operator + " of no elements");
             }
-            reduced[axis] = true;
+            set = set.with(axis);
         }
-        this.shape = Shape.of(IntStream.range(0, extents.length)
-                .filter(axis -> !reduced[axis])
-                .mapToLong(axis -> extents[axis])
-                .toArray());
+        this.reduced = set;
+        this.shape = set.removedFrom(source.shape());
         Checks.accessible(source);
     }
 
@@ -79,11 +76,9 @@ public final class Reduction {
     }
 
     private void check(Tensor target) {
-        long[] extents = source.shape().toArray();
-        Arrays.setAll(extents, axis -> reduced[axis] ? 1 : extents[axis]);
-        if (!target.shape().equals(shape) && !target.shape().equals(Shape.of(extents))) {
+        if (!target.shape().equals(shape) && !target.shape().equals(reduced.collapsedIn(source.shape()))) {
             throw call.refuse("the target is " + target.describe() + ", and must have the shape " + shape + " or "
-                    + Shape.of(extents));
+                    + reduced.collapsedIn(source.shape()));
         }
         if (target.dtype().isComplex()) {
             throw call.refuse("the target is " + target.describe() + ", and must have a real type");
@@ -93,17 +88,17 @@ public final class Reduction {
 
     private void run(Tensor target, Threads threads) {
         Engine engine = Engine.current();
-        Blocking blocking = new Blocking(operator, Arrangement.of(source, reduced, target), engine);
+        Blocking blocking = Blocking.find(operator, source, reduced, target, engine);
         Crew crew = Crew.of(threads, engine, Operands.byteSize(source), source, target);
         long tiles = blocking.tiles();
         int wanted = crew.parts(Long.MAX_VALUE);
         if (tiles < wanted && blocking.blocks() > 1) {
-            runInSpans(blocking, crew, wanted);
+            runInSpans(blocking, target, crew, wanted);
             return;
         }
         int parts = crew.parts(tiles);
         crew.run(parts, part -> {
-            try (Reducer reducer = new Reducer(blocking)) {
+            try (Reducer reducer = new Reducer(blocking, source, target)) {
                 for (long tile = Crew.first(tiles, part, parts); tile < Crew.first(tiles, part + 1, parts); tile++) {
                     reducer.store(tile, reducer.reduce(tile, 0, blocking.blocks()));
                 }
@@ -115,21 +110,21 @@ public final class Reduction {
      * Shares the blocks of each tile between threads. A span of a power of two of them is a whole branch of the tree that
      * one thread would add up, so the bits are the same.
      */
-    private static void runInSpans(Blocking blocking, Crew crew, int wanted) {
+    private void runInSpans(Blocking blocking, Tensor target, Crew crew, int wanted) {
         long blocks = blocking.blocks();
         int tiles = (int) blocking.tiles();
         long span = Long.highestOneBit(Math.ceilDiv(blocks, Math.ceilDiv(wanted, tiles)));
         int spans = (int) Math.ceilDiv(blocks, span);
         MemorySegment[] results = new MemorySegment[tiles * spans];
         crew.run(results.length, part -> {
-            try (Reducer reducer = new Reducer(blocking)) {
+            try (Reducer reducer = new Reducer(blocking, source, target)) {
                 long first = part % spans * span;
                 MemorySegment result = reducer.reduce(part / spans, first, Math.min(span, blocks - first));
                 results[part] =
                         MemorySegment.ofArray(new byte[(int) result.byteSize()]).copyFrom(result);
             }
         });
-        try (Reducer reducer = new Reducer(blocking)) {
+        try (Reducer reducer = new Reducer(blocking, source, target)) {
             for (int tile = 0; tile < tiles; tile++) {
                 reducer.store(tile, reducer.combine(Arrays.asList(results).subList(tile * spans, (tile + 1) * spans)));
             }

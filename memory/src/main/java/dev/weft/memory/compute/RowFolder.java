@@ -1,46 +1,44 @@
 package dev.weft.memory.compute;
 
 import static dev.weft.memory.compute.Blocking.BUNDLE_BYTES;
-import static dev.weft.memory.compute.Blocking.LEAF;
 import static dev.weft.memory.compute.Blocking.TILE_BYTES;
 import static dev.weft.memory.compute.Fold.GROUP;
+import static dev.weft.memory.compute.Fold.LEAF;
 import static dev.weft.memory.compute.Fold.STEP_BYTES;
+import static dev.weft.memory.compute.Fold.STREAMS;
 
-import dev.weft.memory.compute.Folds.Loop;
 import java.lang.foreign.MemorySegment;
 
 /** Folds rows of adjacent elements into partial results in one thread's scratch memory. Offsets count bytes. */
 final class RowFolder {
-    /** The rows whose lanes wait to be finished at once. */
-    private static final int BATCH = 128;
+    /** The lanes that wait to be folded further, which should stay in the first-level cache. */
+    private static final int LANES_BYTES = 16 << 10;
 
-    // The start of the scratch memory holds partial results of no elements, a bundle's partial results, the lanes of a
-    // batch of rows, and those of one row's leaves.
-    private static final long CLEAR_AT = 0;
-    private static final long BUNDLE_AT = CLEAR_AT + TILE_BYTES;
-    private static final long LANES_AT = BUNDLE_AT + BUNDLE_BYTES;
-    private static final long LEAVES_AT = LANES_AT + (long) BATCH * STEP_BYTES;
-    static final long RESERVED_BYTES = LEAVES_AT + (long) LEAF * STEP_BYTES;
+    // The start of the scratch memory holds either the results of groups and of a bundle, or lanes.
+    private static final long LANES_AT = 0;
+    private static final long GROUPS_AT = 0;
+    private static final long BUNDLE_AT = GROUPS_AT + (long) GROUP * TILE_BYTES;
+    static final long RESERVED_BYTES = BUNDLE_AT + 2L * BUNDLE_BYTES;
 
-    private final MemorySegment input;
     private final MemorySegment room;
-    private final Fold.Key key;
-    private final Folds ofSource;
-    private final Folds ofPartials;
-    private final int read;
-    private final int width;
+    private final Side source;
+    private final Side partials;
+    private final int lanes;
     private final int bundle;
     private final boolean eager;
-    private long clearBytes;
+
+    /** Memory to fold, the width of its elements, and the loops for them. */
+    private record Side(MemorySegment memory, int width, Folds folds) {
+        Side(MemorySegment memory, Fold.Key key) {
+            this(memory, key.input().byteSize(), Folds.of(key));
+        }
+    }
 
     RowFolder(Blocking plan, MemorySegment input, MemorySegment room) {
-        this.input = input;
         this.room = room;
-        this.key = plan.key();
-        this.ofSource = Folds.of(key);
-        this.ofPartials = Folds.of(key.ofPartials());
-        this.read = key.input().byteSize();
-        this.width = key.partial().byteSize();
+        this.source = new Side(input, plan.key());
+        this.partials = new Side(room, plan.key().ofPartials());
+        this.lanes = plan.key().lanes();
         this.bundle = plan.bundle();
         this.eager = plan.isEager();
     }
@@ -48,95 +46,88 @@ final class RowFolder {
     /** Folds rows of {@code count} elements into as many partial results. */
     void across(long from, long stride, int rows, int count, long to) {
         if (bundle == 1) {
-            clear(to, count);
-            addRows(from, stride, rows, count, to);
+            byGroups(from, stride, rows, count, to);
             return;
         }
+        long rowBytes = (long) count * partials.width();
         int bundles = rows / bundle;
-        clear(BUNDLE_AT, bundle * count);
-        addRows(from, bundle * stride, bundles, bundle * count, BUNDLE_AT);
-        addRows(from + stride * bundles * bundle, 0, Integer.signum(rows % bundle), rows % bundle * count, BUNDLE_AT);
-        for (int half = bundle / 2 * count; half >= count; half /= 2) {
-            addPartials(BUNDLE_AT + (long) half * width, BUNDLE_AT, half);
+        int spare = rows % bundle;
+        int left = bundles > 0 ? bundle : 0;
+        if (bundles > 0) {
+            byGroups(from, bundle * stride, bundles, bundle * count, BUNDLE_AT);
         }
-        MemorySegment.copy(room, BUNDLE_AT, room, to, (long) count * width);
+        if (spare > 0) {
+            group(source, from + (rows - spare) * stride, 0, 1, spare * count, BUNDLE_AT + left * rowBytes);
+        }
+        byHalves(BUNDLE_AT, left + spare, count);
+        MemorySegment.copy(room, BUNDLE_AT, room, to, rowBytes);
     }
 
-    private void clear(long to, int count) {
-        long byteSize = (long) count * width;
-        if (clearBytes == 0) {
-            key.clear(room, CLEAR_AT, 1);
-            clearBytes = width;
+    /** A group takes rows that lie apart, so that the next one reads on where it ends and prefetching is not broken. */
+    private void byGroups(long from, long stride, int rows, int count, long to) {
+        int groups = Math.ceilDiv(rows, GROUP);
+        if (groups == 1) {
+            group(source, from, stride, rows, count, to);
+            return;
         }
-        for (; clearBytes < byteSize; clearBytes *= 2) {
-            MemorySegment.copy(room, CLEAR_AT, room, CLEAR_AT + clearBytes, clearBytes);
+        long rowBytes = (long) count * partials.width();
+        for (int k = 0; k < groups; k++) {
+            int size = Math.ceilDiv(rows - k, groups);
+            group(source, from + k * stride, groups * stride, size, count, GROUPS_AT + k * rowBytes);
         }
-        MemorySegment.copy(room, CLEAR_AT, room, to, byteSize);
+        group(partials, GROUPS_AT, rowBytes, groups, count, to);
     }
 
-    private void addRows(long from, long stride, int rows, int count, long to) {
-        // The rows that fill no group go first, while the sums and so their rounding errors are small.
-        int spare = rows % GROUP;
-        for (int row = 0; row < spare; row++) {
-            addRow(ofSource, input, from + row * stride, read, to, count);
-        }
-        // A group takes rows that lie apart, so that the next one reads on where it ends and prefetching is not broken.
-        int groups = rows / GROUP;
-        long apart = groups * stride;
-        for (int row = spare; row < spare + groups; row++) {
-            long at = from + row * stride;
-            Fold fold = ofSource.pick(Loop.GROUP, (long) GROUP * count, eager);
-            long done = fold.addGroup(input, at, apart, room, to, count);
-            if (done < count) {
-                ofSource.scalar().addGroup(input, at + done * read, apart, room, to + done * width, count - (int) done);
-            }
+    /** Folds rows of partial results that lie end to end into the first. */
+    private void byHalves(long at, int rows, int count) {
+        for (int left = rows; left > 1; left -= left / 2) {
+            addPartials(at + (long) (left - left / 2) * count * partials.width(), at, left / 2 * count);
         }
     }
 
     /** Adds some partial results to others. */
     void addPartials(long from, long to, int count) {
-        addRow(ofPartials, room, from, width, to, count);
+        group(partials, to, from - to, 2, count, to);
     }
 
-    private void addRow(Folds folds, MemorySegment source, long from, int sourceWidth, long to, int count) {
-        long done = folds.pick(Loop.ROW, count, eager).addRow(source, from, room, to, count);
+    private void group(Side side, long from, long stride, int rows, int count, long to) {
+        Folds.Loop loop = side.folds().across(rows);
+        int done = loop.pick((long) rows * count, eager).across(side.memory(), from, stride, room, to, count);
         if (done < count) {
-            folds.scalar().addRow(source, from + done * sourceWidth, room, to + done * width, count - (int) done);
+            long rest = from + (long) done * side.width();
+            loop.scalar().across(side.memory(), rest, stride, room, to + (long) done * partials.width(), count - done);
         }
     }
 
-    /** Folds each row of {@code length} elements into one partial result. */
+    /** Folds each row of {@code length} elements into one partial result: leaf by leaf, and then the leaves pairwise. */
     void along(long from, long stride, int rows, int length, long to) {
-        int steps = length / key.lanes();
-        long stepBytes = (long) key.lanes() * read;
-        for (int first = 0; first < rows; first += BATCH) {
-            int count = Math.min(BATCH, rows - first);
+        int steps = length / lanes;
+        int leaves = Math.max(Math.ceilDiv(steps, LEAF), 1);
+        int batch = LANES_BYTES / STEP_BYTES / leaves;
+        if (Math.min(rows, batch) < STREAMS && leaves > STREAMS) {
+            batch = 1;
+        }
+        Folds.Loop loop = source.folds().along();
+        for (int first = 0; first < rows; first += batch) {
+            int count = Math.min(batch, rows - first);
             long at = from + first * stride;
-            Fold fold = ofSource.pick(Loop.LANES, (long) count * length, eager);
-            if (steps <= LEAF) {
-                fold.toLanes(input, at, stride, count, steps, room, LANES_AT);
-            } else {
-                for (long row = 0; row < count; row++) {
-                    byLeaves(fold, at + row * stride, steps, stepBytes, LANES_AT + row * STEP_BYTES);
-                }
-            }
-            long restAt = at + steps * stepBytes;
-            long resultsAt = to + (long) first * width;
-            ofSource.scalar().finish(input, restAt, stride, count, length % key.lanes(), room, LANES_AT, resultsAt);
+            toLanes(loop.pick((long) count * length, eager), at, stride, count, steps);
+            byHalves(LANES_AT, leaves, count * lanes);
+            long restAt = at + (long) steps * lanes * source.width();
+            long resultsAt = to + (long) first * partials.width();
+            loop.scalar().finish(source.memory(), restAt, stride, count, length % lanes, room, LANES_AT, resultsAt);
         }
     }
 
-    /** Folds a long row into lanes in two levels, so that no lane adds many terms one after another. */
-    private void byLeaves(Fold fold, long from, int steps, long stepBytes, long to) {
-        int whole = steps / LEAF;
-        fold.toLanes(input, from, LEAF * stepBytes, whole, LEAF, room, LEAVES_AT);
-        if (steps % LEAF > 0) {
-            long rest = from + LEAF * stepBytes * whole;
-            fold.toLanes(input, rest, 0, 1, steps % LEAF, room, LEAVES_AT + (long) whole * STEP_BYTES);
+    private void toLanes(Fold fold, long from, long stride, int rows, int steps) {
+        if (rows > 1) {
+            fold.along(source.memory(), from, stride, rows, steps, room, LANES_AT);
+            return;
         }
-        int leaves = Math.ceilDiv(steps, LEAF);
-        ofPartials
-                .pick(Loop.LANES, (long) leaves * key.lanes(), eager)
-                .toLanes(room, LEAVES_AT, 0, 1, leaves, room, to);
+        // One row would be one stream, so its leaves stand in for rows.
+        int whole = steps / LEAF;
+        long leafBytes = (long) LEAF * lanes * source.width();
+        fold.along(source.memory(), from, leafBytes, whole, LEAF, room, LANES_AT);
+        fold.along(source.memory(), from + whole * leafBytes, 0, 1, steps % LEAF, room, LANES_AT + (long) whole * STEP_BYTES);
     }
 }

@@ -16,6 +16,7 @@ final class ScalarFold implements Fold.Scalar {
     private static final DType PARTIAL = KEY.partial();
     private static final int READ = INPUT.byteSize();
     private static final int WIDTH = PARTIAL.byteSize();
+    private static final int ROWS = KEY.rows();
     private static final int LANES = KEY.lanes();
     private static final long STEP = (long) LANES * READ;
     private static final boolean UNSIGNED = Operator.isUnsigned(PARTIAL);
@@ -23,42 +24,47 @@ final class ScalarFold implements Fold.Scalar {
     private static final long IDENTITY = OPERATOR.identity(PARTIAL) << SPARE_BITS >> SPARE_BITS;
 
     @Override
-    public int addRow(MemorySegment source, long from, MemorySegment partials, long to, int count) {
+    public int across(MemorySegment source, long from, long stride, MemorySegment partials, long to, int count) {
         MemorySegment in = SOURCE.cast(source);
         MemorySegment out = Key.NATIVE.cast(partials);
         for (int k = 0; k < count; k++) {
-            long at = to + (long) k * WIDTH;
-            Bits.store(out, at, WIDTH, add(Bits.load(out, at, WIDTH), load(in, from + (long) k * READ)));
+            long at = from + (long) k * READ;
+            long low = add(pair(in, at, stride, 0), pair(in, at, stride, 1));
+            long high = add(pair(in, at, stride, 2), pair(in, at, stride, 3));
+            Bits.store(out, to + (long) k * WIDTH, WIDTH, add(add(low, high), IDENTITY));
         }
         return count;
     }
 
-    @Override
-    public int addGroup(MemorySegment source, long from, long stride, MemorySegment partials, long to, int count) {
-        MemorySegment out = Key.NATIVE.cast(partials);
-        for (int k = 0; k < count; k++) {
-            long at = to + (long) k * WIDTH;
-            Bits.store(out, at, WIDTH, add(Bits.load(out, at, WIDTH), group(source, from + (long) k * READ, stride)));
+    /** The sum of a row of the group's first half and its like in the second, as far as there are such rows. */
+    private static long pair(MemorySegment source, long at, long stride, int row) {
+        if (row >= ROWS) {
+            return IDENTITY;
         }
-        return count;
+        long first = load(source, at + row * stride);
+        return row + GROUP / 2 < ROWS ? add(first, load(source, at + (row + GROUP / 2) * stride)) : first;
     }
 
     @Override
-    public void toLanes(
-            MemorySegment source, long from, long stride, int rows, int steps, MemorySegment lanes, long to) {
+    public void along(MemorySegment source, long from, long stride, int rows, int steps, MemorySegment lanes, long to) {
         MemorySegment in = SOURCE.cast(source);
         MemorySegment out = Key.NATIVE.cast(lanes);
-        for (int k = 0; k < rows * LANES; k++) {
-            long start = from + k / LANES * stride + (long) (k % LANES) * READ;
-            long total = IDENTITY;
-            int step = 0;
-            for (; step + GROUP <= steps; step += GROUP) {
-                total = add(total, group(in, start + step * STEP, STEP));
+        for (int row = 0; row < rows; row++) {
+            for (int first = 0; first < Math.max(steps, 1); first += LEAF) {
+                long written = to + ((long) first / LEAF * rows + row) * STEP_BYTES;
+                long start = from + row * stride + first * STEP;
+                long end = start + Math.min(LEAF, steps - first) * STEP;
+                for (long lane = 0; lane < STEP; lane += 2L * READ, written += 2L * WIDTH) {
+                    long even = IDENTITY;
+                    long odd = IDENTITY;
+                    for (long at = start; at != end; at += STEP) {
+                        even = add(even, load(in, at + lane));
+                        odd = add(odd, load(in, at + lane + READ));
+                    }
+                    Bits.store(out, written, WIDTH, even);
+                    Bits.store(out, written + WIDTH, WIDTH, odd);
+                }
             }
-            for (; step < steps; step++) {
-                total = add(total, load(in, start + step * STEP));
-            }
-            Bits.store(out, to + (long) k * WIDTH, WIDTH, total);
         }
     }
 
@@ -87,15 +93,6 @@ final class ScalarFold implements Fold.Scalar {
             }
             Bits.store(out, to + (long) row * WIDTH, WIDTH, total);
         }
-    }
-
-    private static long group(MemorySegment source, long at, long stride) {
-        MemorySegment in = SOURCE.cast(source);
-        long a = add(load(in, at), load(in, at + stride));
-        long b = add(load(in, at + 2 * stride), load(in, at + 3 * stride));
-        long c = add(load(in, at + 4 * stride), load(in, at + 5 * stride));
-        long d = add(load(in, at + 6 * stride), load(in, at + 7 * stride));
-        return add(add(a, b), add(c, d));
     }
 
     private static long load(MemorySegment source, long at) {

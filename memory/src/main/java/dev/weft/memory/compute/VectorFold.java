@@ -1,6 +1,7 @@
 package dev.weft.memory.compute;
 
 import dev.weft.memory.DType;
+import dev.weft.memory.element.Bits;
 import dev.weft.memory.kernel.Lanes;
 import dev.weft.memory.kernel.Templates;
 import java.lang.foreign.MemorySegment;
@@ -13,8 +14,7 @@ import jdk.incubator.vector.VectorSpecies;
 
 /**
  * The template of the folds with vectors. The loads are written out, since the JIT stops inlining helpers into so long a
- * method, and a vector that crosses a call is boxed. So is one of so general a type that a loop carries, which is why
- * running totals stay in memory.
+ * method, and a vector that crosses a call is boxed. So is one that a loop carries, if it starts as a constant.
  */
 final class VectorFold implements Fold {
     private static final Key KEY = Templates.key(MethodHandles.lookup(), Key.class);
@@ -29,101 +29,68 @@ final class VectorFold implements Fold {
     private static final int LENGTH = OUT.length();
     private static final long STEP = (long) KEY.lanes() * READ;
     private static final int VECTORS_PER_STEP = KEY.lanes() / LENGTH;
-    private static final Vector<Object> IDENTITY = identity();
+    private static final int ROWS = KEY.rows();
+    private static final MemorySegment IDENTITIES = identities();
+    private static final Vector<Object> IDENTITY = OUT.fromMemorySegment(IDENTITIES, 0, ORDER);
 
     @Override
-    public int addRow(MemorySegment source, long from, MemorySegment partials, long to, int count) {
-        MemorySegment in = SOURCE.cast(source);
-        MemorySegment out = Key.NATIVE.cast(partials);
-        int whole = count & -LENGTH;
-        for (int k = 0; k < whole; k += LENGTH) {
-            long at = to + (long) k * WIDTH;
-            OUT.fromMemorySegment(out, at, ORDER)
-                    .lanewise(
-                            OPERATOR,
-                            IN.fromMemorySegment(in, from + (long) k * READ, ORDER)
-                                    .convertShape(WIDEN, OUT, 0))
-                    .intoMemorySegment(out, at, ORDER);
-        }
-        return whole;
-    }
-
-    @Override
-    public int addGroup(MemorySegment source, long from, long stride, MemorySegment partials, long to, int count) {
+    public int across(MemorySegment source, long from, long stride, MemorySegment partials, long to, int count) {
         MemorySegment in = SOURCE.cast(source);
         MemorySegment out = Key.NATIVE.cast(partials);
         int whole = count & -LENGTH;
         for (int k = 0; k < whole; k += LENGTH) {
             long at = from + (long) k * READ;
-            Vector<Object> a = IN.fromMemorySegment(in, at, ORDER)
-                    .convertShape(WIDEN, OUT, 0)
-                    .lanewise(
-                            OPERATOR,
-                            IN.fromMemorySegment(in, at + stride, ORDER).convertShape(WIDEN, OUT, 0));
-            Vector<Object> b = IN.fromMemorySegment(in, at + 2 * stride, ORDER)
-                    .convertShape(WIDEN, OUT, 0)
-                    .lanewise(
-                            OPERATOR,
-                            IN.fromMemorySegment(in, at + 3 * stride, ORDER).convertShape(WIDEN, OUT, 0));
-            Vector<Object> c = IN.fromMemorySegment(in, at + 4 * stride, ORDER)
-                    .convertShape(WIDEN, OUT, 0)
-                    .lanewise(
-                            OPERATOR,
-                            IN.fromMemorySegment(in, at + 5 * stride, ORDER).convertShape(WIDEN, OUT, 0));
-            Vector<Object> d = IN.fromMemorySegment(in, at + 6 * stride, ORDER)
-                    .convertShape(WIDEN, OUT, 0)
-                    .lanewise(
-                            OPERATOR,
-                            IN.fromMemorySegment(in, at + 7 * stride, ORDER).convertShape(WIDEN, OUT, 0));
-            long written = to + (long) k * WIDTH;
-            OUT.fromMemorySegment(out, written, ORDER)
-                    .lanewise(OPERATOR, a.lanewise(OPERATOR, b).lanewise(OPERATOR, c.lanewise(OPERATOR, d)))
-                    .intoMemorySegment(out, written, ORDER);
+            Vector<Object> a = IN.fromMemorySegment(in, at, ORDER).convertShape(WIDEN, OUT, 0);
+            Vector<Object> b = ROWS < 2 ? IDENTITY : IN.fromMemorySegment(in, at + stride, ORDER).convertShape(WIDEN, OUT, 0);
+            Vector<Object> c = ROWS < 3 ? IDENTITY : IN.fromMemorySegment(in, at + 2 * stride, ORDER).convertShape(WIDEN, OUT, 0);
+            Vector<Object> d = ROWS < 4 ? IDENTITY : IN.fromMemorySegment(in, at + 3 * stride, ORDER).convertShape(WIDEN, OUT, 0);
+            a = ROWS < 5 ? a : a.lanewise(OPERATOR, IN.fromMemorySegment(in, at + 4 * stride, ORDER).convertShape(WIDEN, OUT, 0));
+            b = ROWS < 6 ? b : b.lanewise(OPERATOR, IN.fromMemorySegment(in, at + 5 * stride, ORDER).convertShape(WIDEN, OUT, 0));
+            c = ROWS < 7 ? c : c.lanewise(OPERATOR, IN.fromMemorySegment(in, at + 6 * stride, ORDER).convertShape(WIDEN, OUT, 0));
+            d = ROWS < 8 ? d : d.lanewise(OPERATOR, IN.fromMemorySegment(in, at + 7 * stride, ORDER).convertShape(WIDEN, OUT, 0));
+            a.lanewise(OPERATOR, b)
+                    .lanewise(OPERATOR, c.lanewise(OPERATOR, d))
+                    .lanewise(OPERATOR, IDENTITY)
+                    .intoMemorySegment(out, to + (long) k * WIDTH, ORDER);
         }
         return whole;
     }
 
+    /**
+     * Takes a row from each quarter at once. Their additions do not wait for each other, and memory serves four streams
+     * faster than one. Where a quarter runs out, the last row is done again.
+     */
     @Override
-    public void toLanes(
-            MemorySegment source, long from, long stride, int rows, int steps, MemorySegment lanes, long to) {
+    public void along(MemorySegment source, long from, long stride, int rows, int steps, MemorySegment lanes, long to) {
         MemorySegment in = SOURCE.cast(source);
         MemorySegment out = Key.NATIVE.cast(lanes);
-        for (int k = 0; k < rows * VECTORS_PER_STEP; k++) {
-            long at = from + k / VECTORS_PER_STEP * stride + (long) (k % VECTORS_PER_STEP) * LENGTH * READ;
-            long groupsEnd = at + (steps & -GROUP) * STEP;
+        int quarter = Math.ceilDiv(rows, STREAMS);
+        for (int k = 0; k < quarter * VECTORS_PER_STEP; k++) {
+            int row = k / VECTORS_PER_STEP;
+            long lane = (long) (k % VECTORS_PER_STEP) * LENGTH;
+            long second = Math.min(quarter, rows - 1 - row);
+            long third = Math.min(2 * quarter, rows - 1 - row);
+            long fourth = Math.min(3 * quarter, rows - 1 - row);
+            long at = from + row * stride + lane * READ;
+            long written = to + (long) row * STEP_BYTES + lane * WIDTH;
             long end = at + steps * STEP;
-            long total = to + (long) k * LENGTH * WIDTH;
-            IDENTITY.intoMemorySegment(out, total, ORDER);
-            for (; at != groupsEnd; at += GROUP * STEP) {
-                Vector<Object> a = IN.fromMemorySegment(in, at, ORDER)
-                        .convertShape(WIDEN, OUT, 0)
-                        .lanewise(
-                                OPERATOR,
-                                IN.fromMemorySegment(in, at + STEP, ORDER).convertShape(WIDEN, OUT, 0));
-                Vector<Object> b = IN.fromMemorySegment(in, at + 2 * STEP, ORDER)
-                        .convertShape(WIDEN, OUT, 0)
-                        .lanewise(
-                                OPERATOR,
-                                IN.fromMemorySegment(in, at + 3 * STEP, ORDER).convertShape(WIDEN, OUT, 0));
-                Vector<Object> c = IN.fromMemorySegment(in, at + 4 * STEP, ORDER)
-                        .convertShape(WIDEN, OUT, 0)
-                        .lanewise(
-                                OPERATOR,
-                                IN.fromMemorySegment(in, at + 5 * STEP, ORDER).convertShape(WIDEN, OUT, 0));
-                Vector<Object> d = IN.fromMemorySegment(in, at + 6 * STEP, ORDER)
-                        .convertShape(WIDEN, OUT, 0)
-                        .lanewise(
-                                OPERATOR,
-                                IN.fromMemorySegment(in, at + 7 * STEP, ORDER).convertShape(WIDEN, OUT, 0));
-                OUT.fromMemorySegment(out, total, ORDER)
-                        .lanewise(OPERATOR, a.lanewise(OPERATOR, b).lanewise(OPERATOR, c.lanewise(OPERATOR, d)))
-                        .intoMemorySegment(out, total, ORDER);
-            }
-            for (; at != end; at += STEP) {
-                OUT.fromMemorySegment(out, total, ORDER)
-                        .lanewise(OPERATOR, IN.fromMemorySegment(in, at, ORDER).convertShape(WIDEN, OUT, 0))
-                        .intoMemorySegment(out, total, ORDER);
-            }
+            do {
+                Vector<Object> a = OUT.fromMemorySegment(IDENTITIES, 0, ORDER);
+                Vector<Object> b = a;
+                Vector<Object> c = a;
+                Vector<Object> d = a;
+                for (long leafEnd = Math.min(end, at + LEAF * STEP); at != leafEnd; at += STEP) {
+                    a = IN.fromMemorySegment(in, at, ORDER).convertShape(WIDEN, OUT, 0).lanewise(OPERATOR, a);
+                    b = IN.fromMemorySegment(in, at + second * stride, ORDER).convertShape(WIDEN, OUT, 0).lanewise(OPERATOR, b);
+                    c = IN.fromMemorySegment(in, at + third * stride, ORDER).convertShape(WIDEN, OUT, 0).lanewise(OPERATOR, c);
+                    d = IN.fromMemorySegment(in, at + fourth * stride, ORDER).convertShape(WIDEN, OUT, 0).lanewise(OPERATOR, d);
+                }
+                a.intoMemorySegment(out, written, ORDER);
+                b.intoMemorySegment(out, written + second * STEP_BYTES, ORDER);
+                c.intoMemorySegment(out, written + third * STEP_BYTES, ORDER);
+                d.intoMemorySegment(out, written + fourth * STEP_BYTES, ORDER);
+                written += (long) rows * STEP_BYTES;
+            } while (at != end);
         }
     }
 
@@ -153,9 +120,11 @@ final class VectorFold implements Fold {
         return VectorOperators.ADD;
     }
 
-    private static Vector<Object> identity() {
+    private static MemorySegment identities() {
         MemorySegment lanes = Fold.array(KEY.partial(), LENGTH);
-        KEY.clear(lanes, 0, LENGTH);
-        return OUT.fromMemorySegment(lanes, 0, ORDER);
+        for (long lane = 0; lane < LENGTH; lane++) {
+            Bits.store(lanes, lane * WIDTH, WIDTH, KEY.operator().identity(KEY.partial()));
+        }
+        return lanes;
     }
 }
