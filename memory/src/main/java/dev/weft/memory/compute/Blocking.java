@@ -78,9 +78,9 @@ final class Blocking {
         this.along = longReduced || (!longKept && isBetterAlong());
         boolean inRows = (longReduced || longKept) && Operands.map(source).strides() != null && source.dtype() == input;
         this.staged = !inRows || Format.of(source).swapped() || !takesVectors(source.segment(), input);
-        this.tiling = new Tiling(extents, sizes(along, inRows));
         boolean onHeap = !staged && !source.segment().isNative();
         this.key = new Fold.Key(operator, input, partial, onHeap, engine.bits(Knob.RUN_BITS), 0);
+        this.tiling = new Tiling(extents, sizes(along, inRows));
         this.eager = engine.isEagerFor(Operands.byteSize(source));
     }
 
@@ -127,14 +127,15 @@ final class Blocking {
 
     /**
      * Grows a block along the source's memory. One that is folded {@code inRows} spans only the last reduced axis, and
-     * has the same part of it wherever the elements lie, so that staging changes no bit.
+     * if sums round, the same part of it wherever the elements lie, so that staging changes no bit.
      */
     private long[] sizes(boolean alongRows, boolean inRows) {
         long[] sizes = new long[extents.length];
         Arrays.fill(sizes, 1);
         long room = (inRows && !staged ? LARGE_BLOCK_BYTES : BLOCK_BYTES) / width;
         long keptRoom = TILE_BYTES / width;
-        long reducedRoom = alongRows ? BLOCK_BYTES / width : (long) MOST_ROWS * bundle;
+        long longestRow = inRows && !key.rounds() ? room : BLOCK_BYTES / width;
+        long reducedRoom = alongRows ? longestRow : (long) MOST_ROWS * bundle;
         if (inRows) {
             int last = extents.length - 1;
             sizes[last] = Math.min(extents[last], reducedRoom);

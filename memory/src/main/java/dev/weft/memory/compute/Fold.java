@@ -15,9 +15,6 @@ interface Fold {
     /** A row is folded along in as many lanes as this has room for, whatever the machine's vectors hold. */
     int STEP_BYTES = 32;
 
-    /** The most steps that a lane adds one after another, as in NumPy. */
-    int LEAF = 16;
-
     /** So many rows are best folded along at once. */
     int STREAMS = 4;
 
@@ -44,6 +41,16 @@ interface Fold {
             return STEP_BYTES / partial.byteSize();
         }
 
+        /** Whether the order of the terms can change a result. */
+        boolean rounds() {
+            return operator == Operator.SUM && Conversions.isFloat(partial);
+        }
+
+        /** The most steps that a lane adds one after another. Where that rounds, they are as many as in NumPy. */
+        int leaf() {
+            return rounds() ? 16 : 256;
+        }
+
         Class<? extends MemorySegment> source() {
             return onHeap ? array(input, 0).getClass() : NATIVE;
         }
@@ -67,22 +74,17 @@ interface Fold {
     int across(MemorySegment source, long from, long stride, MemorySegment partials, long to, int count);
 
     /**
-     * Folds the first {@code steps} steps of each row, each {@link #LEAF} of them into one step of lanes. Those of all the
+     * Folds the first {@code steps} steps of each row, each {@linkplain Key#leaf leaf} of them into one step of lanes. Those of all the
      * rows' first leaves come first. A row of no steps has one empty leaf.
      */
     void along(MemorySegment source, long from, long stride, int rows, int steps, MemorySegment lanes, long to);
 
     /** The fold that takes any count, and so also does what vectors leave. */
     interface Scalar extends Fold {
-        /** For each row, folds its step of lanes and the {@code rest} elements that filled no step into one result. */
-        void finish(
-                MemorySegment source,
-                long from,
-                long stride,
-                int rows,
-                int rest,
-                MemorySegment partials,
-                long lanesAt,
-                long to);
+        /**
+         * For each row, folds its step of lanes and the {@code rest} elements that filled no step into one result. The
+         * results take the place of the first lanes.
+         */
+        void finish(MemorySegment source, long from, long stride, int rows, int rest, MemorySegment lanes, long at);
     }
 }

@@ -48,10 +48,24 @@ final class Reducer implements AutoCloseable {
         this.folder = new RowFolder(plan, stage == null ? source.segment() : stage, room);
     }
 
+    /** Works out a tile of the target: in place, if that takes one block and no conversion. */
+    void complete(long tile) {
+        Tile first = plan.block(tile, 0);
+        Tensor place = first.of(target);
+        MemorySegment direct = plan.blocks() == 1 && place.dtype() == plan.key().partial()
+                ? place.denseSegment().orElse(null)
+                : null;
+        if (direct != null && direct.isNative()) {
+            fold(first, direct, 0);
+        } else {
+            store(tile, reduce(tile, 0, plan.blocks()));
+        }
+    }
+
     /** Returns the partial results of some blocks of a tile. They last until the next call. */
     MemorySegment reduce(long tile, long first, long count) {
         int results = (int) Axes.size(plan.block(tile, 0).extents(), 0, kept);
-        addPairwise(first, count, FIRST_SLOT, results, (block, slot) -> fold(plan.block(tile, block), slot));
+        addPairwise(first, count, FIRST_SLOT, results, (block, slot) -> fold(plan.block(tile, block), room, slot));
         return room.asSlice(FIRST_SLOT, (long) results * width);
     }
 
@@ -84,11 +98,11 @@ final class Reducer implements AutoCloseable {
         folder.addPartials(slot + TILE_BYTES, slot, results);
     }
 
-    private void fold(Tile block, long slot) {
+    private void fold(Tile block, MemorySegment out, long slot) {
         long[] extents = block.extents();
         int terms = (int) Axes.size(extents, kept, extents.length);
         if (stage != null) {
-            foldStaged(block, stage, terms, slot);
+            foldStaged(block, stage, terms, out, slot);
             return;
         }
         int line = (int) extents[kept - 1];
@@ -97,16 +111,16 @@ final class Reducer implements AutoCloseable {
         long to = slot;
         do {
             if (plan.isAlong()) {
-                folder.along(from[0], strides[kept - 1], line, terms, to);
+                folder.along(from[0], strides[kept - 1], line, terms, out, to);
             } else {
-                folder.across(from[0], strides[strides.length - 1], terms, line, to);
+                folder.across(from[0], strides[strides.length - 1], terms, line, out, to);
             }
             to += (long) line * width;
         } while (lines.advance());
     }
 
     /** In the buffer the reduced axes come last, or first, or before the one kept axis whose rows are bundled. */
-    private void foldStaged(Tile block, MemorySegment buffer, int terms, long slot) {
+    private void foldStaged(Tile block, MemorySegment buffer, int terms, MemorySegment out, long slot) {
         long[] extents = block.extents();
         int outer = plan.isAlong() ? kept : plan.bundle() > 1 ? kept - 1 : 0;
         int[] order = IntStream.concat(
@@ -117,12 +131,12 @@ final class Reducer implements AutoCloseable {
         part.castTo(Tensor.wrap(buffer, plan.key().input(), part.shape()));
         int lines = (int) Axes.size(extents, 0, outer);
         if (plan.isAlong()) {
-            folder.along(0, (long) terms * read, lines, terms, slot);
+            folder.along(0, (long) terms * read, lines, terms, out, slot);
             return;
         }
         int count = (int) Axes.size(extents, outer, kept);
         for (long line = 0; line < lines; line++) {
-            folder.across(line * terms * count * read, (long) count * read, terms, count, slot + line * count * width);
+            folder.across(line * terms * count * read, (long) count * read, terms, count, out, slot + line * count * width);
         }
     }
 

@@ -100,7 +100,7 @@ public final class Reduction {
         crew.run(parts, part -> {
             try (Reducer reducer = new Reducer(blocking, source, target)) {
                 for (long tile = Crew.first(tiles, part, parts); tile < Crew.first(tiles, part + 1, parts); tile++) {
-                    reducer.store(tile, reducer.reduce(tile, 0, blocking.blocks()));
+                    reducer.complete(tile);
                 }
             }
         });

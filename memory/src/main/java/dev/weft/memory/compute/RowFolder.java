@@ -3,13 +3,12 @@ package dev.weft.memory.compute;
 import static dev.weft.memory.compute.Blocking.BUNDLE_BYTES;
 import static dev.weft.memory.compute.Blocking.TILE_BYTES;
 import static dev.weft.memory.compute.Fold.GROUP;
-import static dev.weft.memory.compute.Fold.LEAF;
 import static dev.weft.memory.compute.Fold.STEP_BYTES;
 import static dev.weft.memory.compute.Fold.STREAMS;
 
 import java.lang.foreign.MemorySegment;
 
-/** Folds rows of adjacent elements into partial results in one thread's scratch memory. Offsets count bytes. */
+/** Folds rows of adjacent elements into partial results in native memory, by way of one thread's scratch. Offsets count bytes. */
 final class RowFolder {
     /** The lanes that wait to be folded further, which should stay in the first-level cache. */
     private static final int LANES_BYTES = 16 << 10;
@@ -24,6 +23,7 @@ final class RowFolder {
     private final Side source;
     private final Side partials;
     private final int lanes;
+    private final int leaf;
     private final int bundle;
     private final boolean eager;
 
@@ -39,14 +39,15 @@ final class RowFolder {
         this.source = new Side(input, plan.key());
         this.partials = new Side(room, plan.key().ofPartials());
         this.lanes = plan.key().lanes();
+        this.leaf = plan.key().leaf();
         this.bundle = plan.bundle();
         this.eager = plan.isEager();
     }
 
     /** Folds rows of {@code count} elements into as many partial results. */
-    void across(long from, long stride, int rows, int count, long to) {
+    void across(long from, long stride, int rows, int count, MemorySegment out, long to) {
         if (bundle == 1) {
-            byGroups(from, stride, rows, count, to);
+            byGroups(from, stride, rows, count, out, to);
             return;
         }
         long rowBytes = (long) count * partials.width();
@@ -54,28 +55,28 @@ final class RowFolder {
         int spare = rows % bundle;
         int left = bundles > 0 ? bundle : 0;
         if (bundles > 0) {
-            byGroups(from, bundle * stride, bundles, bundle * count, BUNDLE_AT);
+            byGroups(from, bundle * stride, bundles, bundle * count, room, BUNDLE_AT);
         }
         if (spare > 0) {
-            group(source, from + (rows - spare) * stride, 0, 1, spare * count, BUNDLE_AT + left * rowBytes);
+            group(source, from + (rows - spare) * stride, 0, 1, spare * count, room, BUNDLE_AT + left * rowBytes);
         }
         byHalves(BUNDLE_AT, left + spare, count);
-        MemorySegment.copy(room, BUNDLE_AT, room, to, rowBytes);
+        MemorySegment.copy(room, BUNDLE_AT, out, to, rowBytes);
     }
 
     /** A group takes rows that lie apart, so that the next one reads on where it ends and prefetching is not broken. */
-    private void byGroups(long from, long stride, int rows, int count, long to) {
+    private void byGroups(long from, long stride, int rows, int count, MemorySegment out, long to) {
         int groups = Math.ceilDiv(rows, GROUP);
         if (groups == 1) {
-            group(source, from, stride, rows, count, to);
+            group(source, from, stride, rows, count, out, to);
             return;
         }
         long rowBytes = (long) count * partials.width();
         for (int k = 0; k < groups; k++) {
             int size = Math.ceilDiv(rows - k, groups);
-            group(source, from + k * stride, groups * stride, size, count, GROUPS_AT + k * rowBytes);
+            group(source, from + k * stride, groups * stride, size, count, room, GROUPS_AT + k * rowBytes);
         }
-        group(partials, GROUPS_AT, rowBytes, groups, count, to);
+        group(partials, GROUPS_AT, rowBytes, groups, count, out, to);
     }
 
     /** Folds rows of partial results that lie end to end into the first. */
@@ -87,35 +88,36 @@ final class RowFolder {
 
     /** Adds some partial results to others. */
     void addPartials(long from, long to, int count) {
-        group(partials, to, from - to, 2, count, to);
+        group(partials, to, from - to, 2, count, room, to);
     }
 
-    private void group(Side side, long from, long stride, int rows, int count, long to) {
+    private void group(Side side, long from, long stride, int rows, int count, MemorySegment out, long to) {
         Folds.Loop loop = side.folds().across(rows);
-        int done = loop.pick((long) rows * count, eager).across(side.memory(), from, stride, room, to, count);
+        int done = loop.pick((long) rows * count, eager).across(side.memory(), from, stride, out, to, count);
         if (done < count) {
             long rest = from + (long) done * side.width();
-            loop.scalar().across(side.memory(), rest, stride, room, to + (long) done * partials.width(), count - done);
+            loop.scalar().across(side.memory(), rest, stride, out, to + (long) done * partials.width(), count - done);
         }
     }
 
     /** Folds each row of {@code length} elements into one partial result: leaf by leaf, and then the leaves pairwise. */
-    void along(long from, long stride, int rows, int length, long to) {
+    void along(long from, long stride, int rows, int length, MemorySegment out, long to) {
         int steps = length / lanes;
-        int leaves = Math.max(Math.ceilDiv(steps, LEAF), 1);
+        int leaves = Math.max(Math.ceilDiv(steps, leaf), 1);
         int batch = LANES_BYTES / STEP_BYTES / leaves;
         if (Math.min(rows, batch) < STREAMS && leaves > STREAMS) {
             batch = 1;
         }
         Folds.Loop loop = source.folds().along();
+        long width = partials.width();
         for (int first = 0; first < rows; first += batch) {
             int count = Math.min(batch, rows - first);
             long at = from + first * stride;
             toLanes(loop.pick((long) count * length, eager), at, stride, count, steps);
             byHalves(LANES_AT, leaves, count * lanes);
             long restAt = at + (long) steps * lanes * source.width();
-            long resultsAt = to + (long) first * partials.width();
-            loop.scalar().finish(source.memory(), restAt, stride, count, length % lanes, room, LANES_AT, resultsAt);
+            loop.scalar().finish(source.memory(), restAt, stride, count, length % lanes, room, LANES_AT);
+            MemorySegment.copy(room, LANES_AT, out, to + first * width, count * width);
         }
     }
 
@@ -125,9 +127,9 @@ final class RowFolder {
             return;
         }
         // One row would be one stream, so its leaves stand in for rows.
-        int whole = steps / LEAF;
-        long leafBytes = (long) LEAF * lanes * source.width();
-        fold.along(source.memory(), from, leafBytes, whole, LEAF, room, LANES_AT);
-        fold.along(source.memory(), from + whole * leafBytes, 0, 1, steps % LEAF, room, LANES_AT + (long) whole * STEP_BYTES);
+        int whole = steps / leaf;
+        long leafBytes = (long) leaf * lanes * source.width();
+        fold.along(source.memory(), from, leafBytes, whole, leaf, room, LANES_AT);
+        fold.along(source.memory(), from + whole * leafBytes, 0, 1, steps % leaf, room, LANES_AT + (long) whole * STEP_BYTES);
     }
 }

@@ -17,6 +17,7 @@ final class ScalarFold implements Fold.Scalar {
     private static final int READ = INPUT.byteSize();
     private static final int WIDTH = PARTIAL.byteSize();
     private static final int ROWS = KEY.rows();
+    private static final int LEAF = KEY.leaf();
     private static final int LANES = KEY.lanes();
     private static final long STEP = (long) LANES * READ;
     private static final boolean UNSIGNED = Operator.isUnsigned(PARTIAL);
@@ -69,29 +70,23 @@ final class ScalarFold implements Fold.Scalar {
     }
 
     @Override
-    public void finish(
-            MemorySegment source,
-            long from,
-            long stride,
-            int rows,
-            int rest,
-            MemorySegment partials,
-            long lanesAt,
-            long to) {
+    public void finish(MemorySegment source, long from, long stride, int rows, int rest, MemorySegment lanes, long at) {
         MemorySegment in = SOURCE.cast(source);
-        MemorySegment out = Key.NATIVE.cast(partials);
+        MemorySegment out = Key.NATIVE.cast(lanes);
         for (int row = 0; row < rows; row++) {
+            long step = at + (long) row * STEP_BYTES;
             long total = IDENTITY;
-            for (int k = 0; k < rest; k++) {
-                total = add(total, load(in, from + row * stride + (long) k * READ));
+            // Not a counted loop, whose set-up would outweigh so few turns.
+            for (long next = from + row * stride, end = next + (long) rest * READ; next != end; next += READ) {
+                total = add(total, load(in, next));
             }
             for (int lane = 0; lane < LANES; lane += 4) {
-                long at = lanesAt + (long) row * STEP_BYTES + (long) lane * WIDTH;
-                long low = add(Bits.load(out, at, WIDTH), Bits.load(out, at + WIDTH, WIDTH));
-                long high = add(Bits.load(out, at + 2L * WIDTH, WIDTH), Bits.load(out, at + 3L * WIDTH, WIDTH));
+                long four = step + (long) lane * WIDTH;
+                long low = add(Bits.load(out, four, WIDTH), Bits.load(out, four + WIDTH, WIDTH));
+                long high = add(Bits.load(out, four + 2L * WIDTH, WIDTH), Bits.load(out, four + 3L * WIDTH, WIDTH));
                 total = add(total, add(low, high));
             }
-            Bits.store(out, to + (long) row * WIDTH, WIDTH, total);
+            Bits.store(out, at + (long) row * WIDTH, WIDTH, total);
         }
     }
 

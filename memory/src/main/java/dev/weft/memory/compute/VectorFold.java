@@ -30,6 +30,8 @@ final class VectorFold implements Fold {
     private static final long STEP = (long) KEY.lanes() * READ;
     private static final int VECTORS_PER_STEP = KEY.lanes() / LENGTH;
     private static final int ROWS = KEY.rows();
+    private static final int LEAF = KEY.leaf();
+ private static final boolean COUNTED = !KEY.rounds();
     private static final MemorySegment IDENTITIES = identities();
     private static final Vector<Object> IDENTITY = OUT.fromMemorySegment(IDENTITIES, 0, ORDER);
 
@@ -71,15 +73,18 @@ final class VectorFold implements Fold {
             long second = Math.min(quarter, rows - 1 - row);
             long third = Math.min(2 * quarter, rows - 1 - row);
             long fourth = Math.min(3 * quarter, rows - 1 - row);
-            long at = from + row * stride + lane * READ;
+            long start = from + row * stride + lane * READ;
             long written = to + (long) row * STEP_BYTES + lane * WIDTH;
-            long end = at + steps * STEP;
+            int left = steps;
             do {
                 Vector<Object> a = OUT.fromMemorySegment(IDENTITIES, 0, ORDER);
                 Vector<Object> b = a;
                 Vector<Object> c = a;
                 Vector<Object> d = a;
-                for (long leafEnd = Math.min(end, at + LEAF * STEP); at != leafEnd; at += STEP) {
+                long leafBytes = Math.min(left, LEAF) * STEP;
+ // The JIT lifts the bounds checks out of a counted loop, which pays for long leaves alone.
+ for (long offset = 0; COUNTED ? offset < leafBytes : offset != leafBytes; offset += STEP) {
+ long at = start + offset;
                     a = IN.fromMemorySegment(in, at, ORDER).convertShape(WIDEN, OUT, 0).lanewise(OPERATOR, a);
                     b = IN.fromMemorySegment(in, at + second * stride, ORDER).convertShape(WIDEN, OUT, 0).lanewise(OPERATOR, b);
                     c = IN.fromMemorySegment(in, at + third * stride, ORDER).convertShape(WIDEN, OUT, 0).lanewise(OPERATOR, c);
@@ -90,7 +95,9 @@ final class VectorFold implements Fold {
                 c.intoMemorySegment(out, written + third * STEP_BYTES, ORDER);
                 d.intoMemorySegment(out, written + fourth * STEP_BYTES, ORDER);
                 written += (long) rows * STEP_BYTES;
-            } while (at != end);
+            start += LEAF * STEP;
+ left -= LEAF;
+ } while (left > 0);
         }
     }
 
