@@ -1,6 +1,7 @@
 package dev.weft.memory;
 
 import dev.weft.memory.compute.Cursor;
+import dev.weft.memory.compute.Handover;
 import dev.weft.memory.compute.Operand;
 import dev.weft.memory.compute.Sweep;
 import dev.weft.memory.indexed.Call;
@@ -149,7 +150,7 @@ public final class Traversal {
      */
     public void forEach(Consumer<? super Run> body, Threads threads) {
         Objects.requireNonNull(body, "body");
-        sweep().run(Objects.requireNonNull(threads, "threads"), cursor -> body.accept(new Run(cursor)));
+        sweep().run(Objects.requireNonNull(threads, "threads"), cursor -> Handover.INSTANCE.call(body, new Run(cursor)));
     }
 
     private Sweep sweep() {

@@ -8,6 +8,7 @@ import dev.weft.memory.DType;
 import dev.weft.memory.Elementwise.FloatBinaryOperator;
 import dev.weft.memory.Elementwise.FloatUnaryOperator;
 import dev.weft.memory.element.Bits;
+import dev.weft.memory.kernel.NotInlined;
 import dev.weft.memory.kernel.Templates;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandles;
@@ -35,6 +36,7 @@ final class MapTemplate implements MapLoop {
     private static final boolean ONE_KIND = KEY.first() == KEY.target() && KEY.second() == KEY.target();
 
     @Override
+    @NotInlined
     public void run(Object function, Cursor run) {
         MemorySegment first = run.memory(0);
         MemorySegment second = run.memory(SECOND);

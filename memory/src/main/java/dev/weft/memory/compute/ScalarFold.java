@@ -3,6 +3,7 @@ package dev.weft.memory.compute;
 import dev.weft.memory.DType;
 import dev.weft.memory.element.Bits;
 import dev.weft.memory.element.Conversions;
+import dev.weft.memory.kernel.NotInlined;
 import dev.weft.memory.kernel.Templates;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandles;
@@ -25,6 +26,7 @@ final class ScalarFold implements Fold.Scalar {
     private static final long IDENTITY = OPERATOR.identity(PARTIAL) << SPARE_BITS >> SPARE_BITS;
 
     @Override
+    @NotInlined
     public int across(MemorySegment source, long from, long stride, MemorySegment partials, long to, int count) {
         MemorySegment in = SOURCE.cast(source);
         MemorySegment out = Key.NATIVE.cast(partials);
@@ -47,6 +49,7 @@ final class ScalarFold implements Fold.Scalar {
     }
 
     @Override
+    @NotInlined
     public void along(MemorySegment source, long from, long stride, int rows, int steps, MemorySegment lanes, long to) {
         MemorySegment in = SOURCE.cast(source);
         MemorySegment out = Key.NATIVE.cast(lanes);
@@ -70,6 +73,7 @@ final class ScalarFold implements Fold.Scalar {
     }
 
     @Override
+    @NotInlined
     public void finish(MemorySegment source, long from, long stride, int rows, int rest, MemorySegment lanes, long at) {
         MemorySegment in = SOURCE.cast(source);
         MemorySegment out = Key.NATIVE.cast(lanes);

@@ -3,6 +3,7 @@ package dev.weft.memory.compute;
 import dev.weft.memory.DType;
 import dev.weft.memory.element.Bits;
 import dev.weft.memory.kernel.Lanes;
+import dev.weft.memory.kernel.NotInlined;
 import dev.weft.memory.kernel.Templates;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandles;
@@ -36,6 +37,7 @@ final class VectorFold implements Fold {
     private static final Vector<Object> IDENTITY = OUT.fromMemorySegment(IDENTITIES, 0, ORDER);
 
     @Override
+    @NotInlined
     public int across(MemorySegment source, long from, long stride, MemorySegment partials, long to, int count) {
         MemorySegment in = SOURCE.cast(source);
         MemorySegment out = Key.NATIVE.cast(partials);
@@ -63,6 +65,7 @@ final class VectorFold implements Fold {
      * faster than one. Where a quarter runs out, the last row is done again.
      */
     @Override
+    @NotInlined
     public void along(MemorySegment source, long from, long stride, int rows, int steps, MemorySegment lanes, long to) {
         MemorySegment in = SOURCE.cast(source);
         MemorySegment out = Key.NATIVE.cast(lanes);

@@ -1,6 +1,7 @@
 package dev.weft.memory.indexed;
 
 import dev.weft.memory.element.Bits;
+import dev.weft.memory.kernel.NotInlined;
 import dev.weft.memory.kernel.Templates;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandles;
@@ -12,6 +13,7 @@ final class ScalarMaskKernel implements MaskKernel {
     private static final int WORD = Math.min(WIDTH, Long.BYTES);
 
     @Override
+    @NotInlined
     public int move(MemorySegment spread, MemorySegment mask, MemorySegment packed, int start, int next) {
         MemorySegment wide = KEY.spread().cast(spread);
         MemorySegment flags = KEY.mask().cast(mask);

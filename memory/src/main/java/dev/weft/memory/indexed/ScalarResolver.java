@@ -1,6 +1,7 @@
 package dev.weft.memory.indexed;
 
 import dev.weft.memory.element.Bits;
+import dev.weft.memory.kernel.NotInlined;
 import dev.weft.memory.kernel.Templates;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandles;
@@ -10,6 +11,7 @@ final class ScalarResolver implements Resolver {
     private static final Key KEY = Templates.key(MethodHandles.lookup(), Key.class);
 
     @Override
+    @NotInlined
     public void resolve(
             RowKernel.Rows rows,
             MemorySegment indices,

@@ -1,6 +1,7 @@
 package dev.weft.memory.indexed;
 
 import dev.weft.memory.element.Bits;
+import dev.weft.memory.kernel.NotInlined;
 import dev.weft.memory.kernel.Templates;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandles;
@@ -11,6 +12,7 @@ final class ScalarScan implements Scan {
     private static final long LOW_SEVEN = 0x7F7F7F7F7F7F7F7FL;
 
     @Override
+    @NotInlined
     public int firstOutside(MemorySegment indices, int start, int end, long extent) {
         MemorySegment in = KEY.segment().cast(indices);
         for (int k = start; k < end; k++) {
@@ -23,6 +25,7 @@ final class ScalarScan implements Scan {
     }
 
     @Override
+    @NotInlined
     public int countSet(MemorySegment mask, int start, int end) {
         MemorySegment in = KEY.segment().cast(mask);
         int count = 0;

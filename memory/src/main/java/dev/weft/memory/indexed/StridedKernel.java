@@ -6,6 +6,7 @@ import static java.lang.foreign.ValueLayout.JAVA_FLOAT_UNALIGNED;
 import dev.weft.memory.DType;
 import dev.weft.memory.element.Bits;
 import dev.weft.memory.element.Format;
+import dev.weft.memory.kernel.NotInlined;
 import dev.weft.memory.kernel.Templates;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandles;
@@ -30,6 +31,7 @@ final class StridedKernel implements RowKernel {
     private long fetched;
 
     @Override
+    @NotInlined
     public void move(Rows rows, long tableAt, long indexAt, long streamAt, int count) {
         if (KEY.adjacent()) {
             MemorySegment line = rows.table().asSlice(tableAt, rows.extent() * FIXED);

@@ -1,6 +1,7 @@
 package dev.weft.memory.indexed;
 
 import dev.weft.memory.kernel.Lanes;
+import dev.weft.memory.kernel.NotInlined;
 import dev.weft.memory.kernel.Templates;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandles;
@@ -38,6 +39,7 @@ final class VectorMaskKernel implements MaskKernel {
     private static final int FLAG_BYTES = FLAGS.length();
 
     @Override
+    @NotInlined
     public int move(MemorySegment spread, MemorySegment mask, MemorySegment packed, int start, int next) {
         MemorySegment wide = KEY.spread().cast(spread);
         MemorySegment flags = KEY.mask().cast(mask);

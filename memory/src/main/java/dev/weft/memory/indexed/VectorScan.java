@@ -1,6 +1,7 @@
 package dev.weft.memory.indexed;
 
 import dev.weft.memory.kernel.Lanes;
+import dev.weft.memory.kernel.NotInlined;
 import dev.weft.memory.kernel.Templates;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandles;
@@ -27,6 +28,7 @@ final class VectorScan implements Scan {
     private static final int LANES = IN.vectorByteSize() / KEY.width();
 
     @Override
+    @NotInlined
     public int firstOutside(MemorySegment indices, int start, int end, long extent) {
         int whole = start + ((end - start) & -LANES);
         boolean inside = KEY.width() == Long.BYTES
@@ -60,6 +62,7 @@ final class VectorScan implements Scan {
     }
 
     @Override
+    @NotInlined
     public int countSet(MemorySegment mask, int start, int end) {
         MemorySegment in = KEY.segment().cast(mask);
         int whole = start + ((end - start) & -LANES);

@@ -95,6 +95,7 @@ final class Assembler {
     }
 
     private void loops(Recipe recipe, @Nullable Pace pace) {
+        Splicer.pad(code);
         instructions(true);
         checkSegments();
         if (pace != null && pace.source() < 0) {

@@ -31,6 +31,7 @@ final class ScalarTemplate implements ScalarKernel {
     private static final int SECOND = KEY.cellBytes() - READ;
 
     @Override
+    @NotInlined
     public void run(MemorySegment source, long from, MemorySegment target, long to, Grid grid) {
         Loop rows = grid.rows();
         Loop columns = grid.columns();
@@ -54,6 +55,7 @@ final class ScalarTemplate implements ScalarKernel {
     }
 
     @Override
+    @NotInlined
     public void line(
             MemorySegment source,
             long from,

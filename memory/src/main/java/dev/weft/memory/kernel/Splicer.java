@@ -3,6 +3,7 @@ package dev.weft.memory.kernel;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.lang.classfile.Attributes;
 import java.lang.classfile.ClassBuilder;
 import java.lang.classfile.ClassElement;
 import java.lang.classfile.ClassFile;
@@ -28,10 +29,24 @@ import java.util.Set;
 /**
  * Gives a template private copies of the static methods that it calls in the package {@code element}. Shared, such a
  * method sees every width and kind of segment, and compiles to so much code that the JIT no longer inlines it. Kernels
- * then ran seven times slower once others had run.
+ * then ran seven times slower once others had run. It also pads the methods that are {@link NotInlined}.
  */
 public final class Splicer implements ClassTransform {
     private static final String HELPERS = "dev/weft/memory/element/";
+
+    private static final int LONGEST_INLINED = 325;
+
+    private static final CodeTransform PADDING = new CodeTransform() {
+        @Override
+        public void atStart(CodeBuilder code) {
+            pad(code);
+        }
+
+        @Override
+        public void accept(CodeBuilder code, CodeElement element) {
+            code.with(element);
+        }
+    };
 
     private final ClassDesc template;
     private final Map<String, ClassModel> owners = new HashMap<>();
@@ -65,9 +80,23 @@ public final class Splicer implements ClassTransform {
     @Override
     public void accept(ClassBuilder type, ClassElement element) {
         if (element instanceof MethodModel method) {
-            type.transformMethod(method, MethodTransform.transformingCode(redirecting));
+            CodeTransform transform = isNotInlined(method) ? redirecting.andThen(PADDING) : redirecting;
+            type.transformMethod(method, MethodTransform.transformingCode(transform));
         } else {
             type.with(element);
+        }
+    }
+
+    private static boolean isNotInlined(MethodModel method) {
+        return method.findAttribute(Attributes.runtimeInvisibleAnnotations()).stream()
+                .flatMap(attribute -> attribute.annotations().stream())
+                .anyMatch(annotation -> annotation.className().equalsString(NotInlined.class.descriptorString()));
+    }
+
+    /** Only the JDK's own methods can ask not to be inlined, but none is that is longer than {@code FreqInlineSize}. */
+    static void pad(CodeBuilder code) {
+        for (int k = 0; k < LONGEST_INLINED; k++) {
+            code.nop();
         }
     }
 
