@@ -1,5 +1,6 @@
 package dev.weft.memory;
 
+import dev.weft.memory.file.Names;
 import java.util.Arrays;
 import java.util.Locale;
 
@@ -62,7 +63,7 @@ public enum DType {
             }
         }
         throw new IllegalArgumentException(
-                "no element type is named \"" + name + "\"; the names are " + Arrays.toString(values()));
+                "no element type is named " + Names.quote(name) + "; the names are " + Arrays.toString(values()));
     }
 
     /** Returns the size of one element in bytes. */

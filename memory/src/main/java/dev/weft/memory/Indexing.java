@@ -4,6 +4,7 @@ import dev.weft.memory.engine.Engine;
 import dev.weft.memory.indexed.Action;
 import dev.weft.memory.indexed.ByIndex;
 import dev.weft.memory.indexed.ByMask;
+import java.lang.foreign.Arena;
 
 /**
  * Gathers and scatters by indices and masks, and sums through views. These rules hold for every method:
@@ -24,6 +25,13 @@ import dev.weft.memory.indexed.ByMask;
  */
 public final class Indexing {
     private Indexing() {}
+
+    /** {@linkplain #take(Tensor, int, Tensor, Tensor, Threads) Takes} into a new row-major tensor. */
+    public static Tensor take(Arena arena, Tensor source, int axis, Tensor indices) {
+        Tensor target = Tensor.allocate(arena, source.dtype(), ByIndex.shapeOfTake(source, axis, indices));
+        take(source, axis, indices, target);
+        return target;
+    }
 
     /** {@linkplain #take(Tensor, int, Tensor, Tensor, Threads) Takes} on the calling thread. */
     public static void take(Tensor source, int axis, Tensor indices, Tensor target) {
@@ -120,21 +128,26 @@ public final class Indexing {
         byIndex(threads).accumulate(target, values);
     }
 
-    /** {@linkplain #count(Tensor, Threads) Counts} on the calling thread. */
-    public static long count(Tensor mask) {
-        return count(mask, Threads.one());
+    /** {@linkplain #countNonzero(Tensor, Threads) Counts} on the calling thread. */
+    public static long countNonzero(Tensor mask) {
+        return countNonzero(mask, Threads.one());
     }
 
-    /**
-     * Returns the number of positions at which the mask is set.
-     */
-    public static long count(Tensor mask, Threads threads) {
+    /** Returns the number of positions at which the mask is set. */
+    public static long countNonzero(Tensor mask, Threads threads) {
         return byMask(threads).count(mask);
     }
 
-    /** {@linkplain #select(Tensor, Tensor, Tensor, Threads) Selects} on the calling thread. */
-    public static long select(Tensor source, Tensor mask, Tensor target) {
-        return select(source, mask, target, Threads.one());
+    /** {@linkplain #maskedSelect(Tensor, Tensor, Tensor, Threads) Selects} into a new tensor of rank 1, which they fill. */
+    public static Tensor maskedSelect(Arena arena, Tensor source, Tensor mask) {
+        Tensor target = Tensor.allocate(arena, source.dtype(), countNonzero(mask));
+        maskedSelect(source, mask, target);
+        return target;
+    }
+
+    /** {@linkplain #maskedSelect(Tensor, Tensor, Tensor, Threads) Selects} on the calling thread. */
+    public static long maskedSelect(Tensor source, Tensor mask, Tensor target) {
+        return maskedSelect(source, mask, target, Threads.one());
     }
 
     /**
@@ -144,13 +157,13 @@ public final class Indexing {
      * @return the number of elements copied
      * @throws IllegalArgumentException unless the target has rank 1 and room for them all
      */
-    public static long select(Tensor source, Tensor mask, Tensor target, Threads threads) {
+    public static long maskedSelect(Tensor source, Tensor mask, Tensor target, Threads threads) {
         return byMask(threads).select(source, mask, target);
     }
 
-    /** {@linkplain #assign(Tensor, Tensor, Tensor, Threads) Assigns} on the calling thread. */
-    public static long assign(Tensor target, Tensor mask, Tensor values) {
-        return assign(target, mask, values, Threads.one());
+    /** {@linkplain #maskedAssign(Tensor, Tensor, Tensor, Threads) Assigns} on the calling thread. */
+    public static long maskedAssign(Tensor target, Tensor mask, Tensor values) {
+        return maskedAssign(target, mask, values, Threads.one());
     }
 
     /**
@@ -161,7 +174,7 @@ public final class Indexing {
      * @return the number of positions that are set
      * @throws IllegalArgumentException unless the values have rank 0 or 1, and are either one or enough
      */
-    public static long assign(Tensor target, Tensor mask, Tensor values, Threads threads) {
+    public static long maskedAssign(Tensor target, Tensor mask, Tensor values, Threads threads) {
         return byMask(threads).assign(target, mask, values);
     }
 

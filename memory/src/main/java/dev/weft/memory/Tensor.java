@@ -57,7 +57,8 @@ public final class Tensor implements Viewable<Tensor> {
     }
 
     /**
-     * Views a segment through a layout, in native byte order.
+     * Views a segment through a layout, in native byte order. A segment with no end, such as a pointer that was
+     * reinterpreted to the size {@code Long.MAX_VALUE}, is cut to the layout's source.
      *
      * @throws IllegalArgumentException if the segment is shorter than the layout's source
      */
@@ -67,7 +68,10 @@ public final class Tensor implements Viewable<Tensor> {
             throw new IllegalArgumentException("wrap " + dtype + layout.shape() + ": the layout reaches " + needed
                     + " bytes, and the segment has " + segment.byteSize());
         }
-        return new Tensor(segment, dtype, ByteOrder.nativeOrder(), Layers.of(layout));
+        // The JDK's tests for overlap, also in its copies, overflow on a C pointer of size Long.MAX_VALUE.
+        boolean unbounded = segment.address() + segment.byteSize() < 0;
+        return new Tensor(
+                unbounded ? segment.asSlice(0, needed) : segment, dtype, ByteOrder.nativeOrder(), Layers.of(layout));
     }
 
     /**

@@ -150,7 +150,9 @@ public final class Traversal {
      */
     public void forEach(Consumer<? super Run> body, Threads threads) {
         Objects.requireNonNull(body, "body");
-        sweep().run(Objects.requireNonNull(threads, "threads"), cursor -> Handover.INSTANCE.call(body, new Run(cursor)));
+        sweep().run(
+                        Objects.requireNonNull(threads, "threads"),
+                        cursor -> Handover.INSTANCE.call(body, new Run(cursor)));
     }
 
     private Sweep sweep() {

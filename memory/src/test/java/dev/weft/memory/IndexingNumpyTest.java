@@ -48,9 +48,9 @@ class IndexingNumpyTest {
         if (line.has("mask")) {
             Tensor mask = tensor(line, "mask");
             long count = op.equals("select")
-                    ? Indexing.select(data, mask, target)
-                    : Indexing.assign(data, mask, tensor(line, "values"));
-            assertEquals(Indexing.count(mask), count);
+                    ? Indexing.maskedSelect(data, mask, target)
+                    : Indexing.maskedAssign(data, mask, tensor(line, "values"));
+            assertEquals(Indexing.countNonzero(mask), count);
             return;
         }
         int axis = line.get("axis").getAsInt();

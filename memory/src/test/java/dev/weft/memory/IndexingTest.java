@@ -34,6 +34,18 @@ class IndexingTest {
     }
 
     @Test
+    void aTakeAndASelectionCanMakeTheirTargets() {
+        Arena arena = Arena.ofAuto();
+        Tensor taken = Indexing.take(arena, matrix.reshape(2, 3), -1, list(2, 0).reshape(2, 1));
+        assertTrue(taken.contentEquals(list(2, 0, 5, 3).reshape(2, 2, 1)), taken::toString);
+        assertTrue(Indexing.maskedSelect(arena, list(7, 8, 9), mask(1, 0, 1)).contentEquals(list(7, 9)));
+        assertEquals(0, Indexing.maskedSelect(arena, list(7), mask(0)).size());
+        assertRefused(
+                "take on axis 2 of int32[1] with indices int32[1]: axis 2",
+                () -> Indexing.take(arena, list(7), 2, list(0)));
+    }
+
+    @Test
     void aBadIndexAmongManyLeavesASmallTableAsItWas() {
         long[] indices = new long[200_000];
         int[] counts = {5, 6, 7};
@@ -100,11 +112,11 @@ class IndexingTest {
         assertRefused(
                 "extents 2 and 3",
                 () -> Indexing.putAlongAxis(matrix, 0, list(0, 0).reshape(1, 2), list(1)));
-        assertRefused("bool, int8 or uint8", () -> Indexing.count(matrix));
-        assertRefused("needs the shape [2, 3]", () -> Indexing.assign(matrix, mask(1, 1, 1), list(1)));
-        assertRefused("too few for the 6", () -> Indexing.assign(matrix, all, list(1, 2)));
-        assertRefused("too small for the 6", () -> Indexing.select(matrix, all, matrix.slice("1")));
-        assertRefused("needs rank 1", () -> Indexing.select(matrix, all, matrix));
+        assertRefused("bool, int8 or uint8", () -> Indexing.countNonzero(matrix));
+        assertRefused("needs the shape [2, 3]", () -> Indexing.maskedAssign(matrix, mask(1, 1, 1), list(1)));
+        assertRefused("too few for the 6", () -> Indexing.maskedAssign(matrix, all, list(1, 2)));
+        assertRefused("too small for the 6", () -> Indexing.maskedSelect(matrix, all, matrix.slice("1")));
+        assertRefused("needs rank 1", () -> Indexing.maskedSelect(matrix, all, matrix));
     }
 
     @Test
@@ -112,8 +124,8 @@ class IndexingTest {
         Tensor twice = matrix.slice("0, 0").broadcast(2);
         assertRefused("repeats", () -> Indexing.put(twice, 0, list(0), list(1)));
         assertRefused("repeats", () -> Indexing.take(list(7), 0, list(0, 0), twice));
-        assertRefused("repeats", () -> Indexing.assign(twice, mask(1, 0), list(1)));
-        assertRefused("repeats", () -> Indexing.select(list(7), mask(1), twice));
+        assertRefused("repeats", () -> Indexing.maskedAssign(twice, mask(1, 0), list(1)));
+        assertRefused("repeats", () -> Indexing.maskedSelect(list(7), mask(1), twice));
         Indexing.add(twice, 0, list(0, 1, 1), list(1, 10, 100));
         assertEquals(111, matrix.getInt(0, 0));
     }

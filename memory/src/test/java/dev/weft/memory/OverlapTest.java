@@ -37,6 +37,17 @@ class OverlapTest {
         });
     }
 
+    @Example
+    void seesThroughAPointerWithNoEnd() {
+        try (Arena arena = Arena.ofConfined()) {
+            Tensor line = Tensor.wrap(arena.allocate(32).reinterpret(Long.MAX_VALUE), DType.INT32, Shape.of(8));
+            Tensor.wrap(new int[] {0, 1, 2, 3, 4, 5, 6, 7}).copyTo(line);
+            line.flip().copyTo(line);
+            line.slice(":-1").copyTo(line.slice("1:"));
+            assertArrayEquals(new int[] {7, 7, 6, 5, 4, 3, 2, 1}, line.toIntArray());
+        }
+    }
+
     @Property(tries = 40, seed = "3")
     void seesThroughTwoSlicesOfOneSegment(@ForAll @IntRange(max = 900) int apart, @ForAll boolean heap) {
         on(DType.UINT8, Shape.of(2000), heap, bytes -> {

@@ -182,7 +182,8 @@ class ReductionsTest {
     void rowsOfAnyNumberAndLengthFoldAtEachWidth() {
         for (int rows = 1; rows <= 19; rows++) {
             int columns = 33 + 37 * rows * (rows % 4);
-            Tensor source = Tensor.wrap(new SplittableRandom(rows).ints(rows * columns, -99, 99).toArray(), rows, columns);
+            Tensor source = Tensor.wrap(
+                    new SplittableRandom(rows).ints(rows * columns, -99, 99).toArray(), rows, columns);
             long[][] expected = {new long[columns], new long[rows]};
             Oracles.eachPosition(source.shape(), at -> {
                 expected[0][(int) at[1]] += source.getLong(at);
@@ -191,8 +192,10 @@ class ReductionsTest {
             Tensor floats = source.cast(arena, FLOAT32);
             for (int bits : Engines.WIDTHS) {
                 Engines.with(Engines.at(bits), () -> {
-                    assertArrayEquals(expected[0], Reductions.sum(arena, floats, 0).toLongArray());
-                    assertArrayEquals(expected[1], Reductions.sum(arena, floats, 1).toLongArray());
+                    assertArrayEquals(
+                            expected[0], Reductions.sum(arena, floats, 0).toLongArray());
+                    assertArrayEquals(
+                            expected[1], Reductions.sum(arena, floats, 1).toLongArray());
                 });
             }
         }
@@ -201,11 +204,13 @@ class ReductionsTest {
     @Test
     void theLastBlockOfARowMayBeShorterThanAStep() {
         for (int rows : new int[] {1, 2}) {
-            Tensor ones = Tensor.wrap(new float[] {1}).broadcast(rows, (1 << 15) + 3).copy(arena);
+            Tensor ones =
+                    Tensor.wrap(new float[] {1}).broadcast(rows, (1 << 15) + 3).copy(arena);
             for (int bits : Engines.WIDTHS) {
                 Engines.with(
                         Engines.at(bits),
-                        () -> assertEquals((1 << 15) + 3, Reductions.sum(arena, ones, 1).getInt(rows - 1)));
+                        () -> assertEquals(
+                                (1 << 15) + 3, Reductions.sum(arena, ones, 1).getInt(rows - 1)));
             }
         }
     }

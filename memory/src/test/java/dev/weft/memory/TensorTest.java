@@ -37,7 +37,8 @@ class TensorTest {
 
     @Test
     void aCastInNewMemoryIsRowMajor() {
-        Tensor cast = Tensor.wrap(new float[] {1.5f, -2, 300, 4}, 2, 2).transpose().cast(Arena.ofAuto(), DType.UINT8);
+        Tensor cast =
+                Tensor.wrap(new float[] {1.5f, -2, 300, 4}, 2, 2).transpose().cast(Arena.ofAuto(), DType.UINT8);
         assertEquals("uint8[2, 2]\n[[  1 255]\n [  0   4]]", cast.toString());
         assertArrayEquals(new byte[] {1, -1, 0, 4}, cast.segment().toArray(ValueLayout.JAVA_BYTE));
     }
@@ -47,7 +48,12 @@ class TensorTest {
         Tensor grid = Tensor.wrap(IntStream.range(0, 12).toArray(), 3, 4);
         assertArrayEquals(
                 new int[] {4, 5, 6, 7},
-                grid.transpose().select(1, 1).unsqueeze(1).denseSegment().orElseThrow().toArray(ValueLayout.JAVA_INT));
+                grid.transpose()
+                        .select(1, 1)
+                        .unsqueeze(1)
+                        .denseSegment()
+                        .orElseThrow()
+                        .toArray(ValueLayout.JAVA_INT));
         assertEquals(48, grid.flip().flip().denseSegment().orElseThrow().byteSize());
         assertEquals(4, grid.slice("2, 1").denseSegment().orElseThrow().byteSize());
         assertEquals(0, grid.slice("3:, ::2").denseSegment().orElseThrow().byteSize());

@@ -33,7 +33,8 @@ class DLPackExitTest {
     void theProcessEndsCleanly(Ending ending) throws Exception {
         Child child = Child.run(
                 Child.java("--enable-native-access=ALL-UNNAMED", Exits.class, peer.toString(), ending.name()));
-        assertEquals("released at exit", child.outputOfSuccess().lines().toList().getLast());
+        assertEquals(
+                "released at exit", child.outputOfSuccess().lines().toList().getLast());
     }
 
     static final class Exits {

@@ -65,7 +65,7 @@ class FaultsTest {
                 case TAKE -> Indexing.take(source, 0, REVERSED, target, threads);
                 case PUT -> Indexing.put(target, 0, REVERSED, source, threads);
                 case ADD -> Indexing.add(target, 0, REVERSED, source, threads);
-                case SELECT -> Indexing.select(source, ALL, target.reshape(SHAPE.size()), threads);
+                case SELECT -> Indexing.maskedSelect(source, ALL, target.reshape(SHAPE.size()), threads);
             }
         }
     }

@@ -146,9 +146,9 @@ class GuardPageTest {
         Tensor mask = side.allocate(arena, DType.BOOL, 3, 67);
         indices(DType.INT32, 2, 3 * 67).reshape(3, 67).castTo(mask);
         mask.setBoolean(true, 0, 0);
-        Tensor selected = small(dtype, Indexing.count(mask));
-        check(selected, target -> Indexing.select(table, mask, target));
-        check(small(dtype, 3, 67), target -> Indexing.assign(target, mask, selected));
+        Tensor selected = small(dtype, Indexing.countNonzero(mask));
+        check(selected, target -> Indexing.maskedSelect(table, mask, target));
+        check(small(dtype, 3, 67), target -> Indexing.maskedAssign(target, mask, selected));
     }
 
     private void copy(Tensor source) {

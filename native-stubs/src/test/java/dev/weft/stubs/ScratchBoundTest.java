@@ -58,8 +58,8 @@ class ScratchBoundTest {
                 Indexing.add(to, 0, indices.slice("0"), from);
                 Indexing.putAlongAxis(to, 1, awkward(indices, evaluated), from);
                 Indexing.accumulate(to, from);
-                Indexing.select(from, awkward(mask, evaluated), to.reshape(-1));
-                Indexing.assign(to, awkward(mask, evaluated), from.reshape(-1));
+                Indexing.maskedSelect(from, awkward(mask, evaluated), to.reshape(-1));
+                Indexing.maskedAssign(to, awkward(mask, evaluated), from.reshape(-1));
             }
         }
 

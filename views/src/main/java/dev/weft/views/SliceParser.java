@@ -64,6 +64,12 @@ final class SliceParser {
         if (at < text.length()) {
             throw expected("the end");
         }
+        if (closer != END
+                && count > 1
+                && Arrays.stream(items, 0, count).allMatch(item -> item.kind == Slice.Kind.INDEX)) {
+            throw new IllegalArgumentException("numbers in brackets are ambiguous: leave the brackets out for one index"
+                    + " on each axis, or use take for a list of indices");
+        }
         return Arrays.copyOf(items, count);
     }
 
@@ -78,6 +84,10 @@ final class SliceParser {
         }
         long start = number();
         if (!accept(':')) {
+            if (start == Slice.OPEN && next == '[') {
+                throw new IllegalArgumentException(
+                        "character " + (at + 1) + " starts a list of indices; use take for that");
+            }
             if (start == Slice.OPEN) {
                 throw expected("an index, a range, None or ...");
             }

@@ -67,6 +67,8 @@ class SliceTest {
             -:       | expected a digit at character 2, found ":"
             [1       | expected a comma or ] at character 3, found the end
             [1][2]   | expected the end at character 4, found "["
+            [0, 1]   | numbers in brackets are ambiguous: leave the brackets out for one index on each axis, or use take for a list of indices
+            :, [0]   | character 4 starts a list of indices; use take for that
             ::0      | the step of a range is 0
             ..., ... | there is more than one ellipsis
             0, 0, 0  | 3 indices are too many for rank 2

@@ -87,11 +87,11 @@ public record Job(Runnable call, MemorySegment result) {
     private static Job select(Tensor tensor, Operands operands, Threads threads) {
         Tensor mask = operands.mask(tensor.shape());
         Tensor output = operands.zeros(tensor.dtype(), Shape.of(tensor.shape().size()));
-        long count = Indexing.select(tensor, mask, output, threads);
+        long count = Indexing.maskedSelect(tensor, mask, output, threads);
         Checks.select(count, tensor, mask, output);
         long bytes = count * tensor.dtype().byteSize();
         return new Job(
-                () -> Indexing.select(tensor, mask, output, threads),
+                () -> Indexing.maskedSelect(tensor, mask, output, threads),
                 output.segment().asSlice(0, bytes));
     }
 

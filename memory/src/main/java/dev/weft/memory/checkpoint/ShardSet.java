@@ -12,9 +12,11 @@ import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.NoSuchElementException;
 import java.util.SequencedMap;
@@ -31,7 +33,8 @@ public final class ShardSet {
     private final Manifest manifest;
     private final SequencedMap<String, Weight> weights = new LinkedHashMap<>();
     /** For each tensor, where it starts in each rank's file. The headers themselves would fill a small heap. */
-    private final Map<String, long[]> positions = new HashMap<>();
+    /** For each tensor, its place in the file of each rank. A list grows with the files that were really read. */
+    private final Map<String, List<Long>> positions = new HashMap<>();
     /** Taken before each file is read, so that a job notices if the set is replaced while it is being opened. */
     private final Map<Path, String> stamps = new LinkedHashMap<>();
 
@@ -118,8 +121,7 @@ public final class ShardSet {
                 throw new IOException("tensor " + Names.quote(weight.name()) + " is "
                         + (found == null ? "missing" : found.info()) + ", and the manifest says " + wanted.info());
             }
-            long[] byRank = positions.computeIfAbsent(weight.name(), _ -> new long[mesh().size()]);
-            byRank[rank] = header.position(weight.name());
+            positions.computeIfAbsent(weight.name(), _ -> new ArrayList<>()).add(header.position(weight.name()));
         }
     }
 
@@ -175,7 +177,7 @@ public final class ShardSet {
                 metadata(),
                 (weight, rank) -> new Shard(
                         fileOf(rank),
-                        Names.find(manifestFile, positions, weight.name())[rank],
+                        Names.find(manifestFile, positions, weight.name()).get(rank),
                         weight.dtype(),
                         weight.shapeAt(rank)));
     }

@@ -92,7 +92,14 @@ final class Blocking {
             return new Blocking(operator, source, reduced, target, engine);
         }
         Job job = new Job(
-                operator, reduced, from, to, Format.of(source), target.dtype(), source.segment().getClass(), engine);
+                operator,
+                reduced,
+                from,
+                to,
+                Format.of(source),
+                target.dtype(),
+                source.segment().getClass(),
+                engine);
         Blocking known = KNOWN.get(job);
         return known != null ? known : KNOWN.keep(job, new Blocking(operator, source, reduced, target, engine));
     }

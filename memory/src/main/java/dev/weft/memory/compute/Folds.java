@@ -110,8 +110,7 @@ public final class Folds {
             }
             Fold fold = vector;
             if (fold == null) {
-                fold = Templates.instance(
-                        MethodHandles.lookup(), Fold.class, VectorFold.class, key);
+                fold = Templates.instance(MethodHandles.lookup(), Fold.class, VectorFold.class, key);
                 vector = fold;
             }
             if (eager) {
@@ -153,7 +152,8 @@ public final class Folds {
          */
         private int play(Fold fold, MemorySegment source, MemorySegment partials, int vectors) {
             if (key.rows() > 0) {
-                int count = vectors * key.vectorBits() / Byte.SIZE / key.partial().byteSize();
+                int count =
+                        vectors * key.vectorBits() / Byte.SIZE / key.partial().byteSize();
                 fold.across(source, 0, 0, partials, 0, count);
                 fold.across(source, 0, 0, partials, 0, 0);
                 return (Math.max(key.rows(), 3) + 1) * vectors;

@@ -136,7 +136,8 @@ final class Reducer implements AutoCloseable {
         }
         int count = (int) Axes.size(extents, outer, kept);
         for (long line = 0; line < lines; line++) {
-            folder.across(line * terms * count * read, (long) count * read, terms, count, out, slot + line * count * width);
+            folder.across(
+                    line * terms * count * read, (long) count * read, terms, count, out, slot + line * count * width);
         }
     }
 

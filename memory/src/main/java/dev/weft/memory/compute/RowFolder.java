@@ -130,6 +130,13 @@ final class RowFolder {
         int whole = steps / leaf;
         long leafBytes = (long) leaf * lanes * source.width();
         fold.along(source.memory(), from, leafBytes, whole, leaf, room, LANES_AT);
-        fold.along(source.memory(), from + whole * leafBytes, 0, 1, steps % leaf, room, LANES_AT + (long) whole * STEP_BYTES);
+        fold.along(
+                source.memory(),
+                from + whole * leafBytes,
+                0,
+                1,
+                steps % leaf,
+                room,
+                LANES_AT + (long) whole * STEP_BYTES);
     }
 }

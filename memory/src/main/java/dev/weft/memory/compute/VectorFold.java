@@ -32,7 +32,7 @@ final class VectorFold implements Fold {
     private static final int VECTORS_PER_STEP = KEY.lanes() / LENGTH;
     private static final int ROWS = KEY.rows();
     private static final int LEAF = KEY.leaf();
- private static final boolean COUNTED = !KEY.rounds();
+    private static final boolean COUNTED = !KEY.rounds();
     private static final MemorySegment IDENTITIES = identities();
     private static final Vector<Object> IDENTITY = OUT.fromMemorySegment(IDENTITIES, 0, ORDER);
 
@@ -45,13 +45,35 @@ final class VectorFold implements Fold {
         for (int k = 0; k < whole; k += LENGTH) {
             long at = from + (long) k * READ;
             Vector<Object> a = IN.fromMemorySegment(in, at, ORDER).convertShape(WIDEN, OUT, 0);
-            Vector<Object> b = ROWS < 2 ? IDENTITY : IN.fromMemorySegment(in, at + stride, ORDER).convertShape(WIDEN, OUT, 0);
-            Vector<Object> c = ROWS < 3 ? IDENTITY : IN.fromMemorySegment(in, at + 2 * stride, ORDER).convertShape(WIDEN, OUT, 0);
-            Vector<Object> d = ROWS < 4 ? IDENTITY : IN.fromMemorySegment(in, at + 3 * stride, ORDER).convertShape(WIDEN, OUT, 0);
-            a = ROWS < 5 ? a : a.lanewise(OPERATOR, IN.fromMemorySegment(in, at + 4 * stride, ORDER).convertShape(WIDEN, OUT, 0));
-            b = ROWS < 6 ? b : b.lanewise(OPERATOR, IN.fromMemorySegment(in, at + 5 * stride, ORDER).convertShape(WIDEN, OUT, 0));
-            c = ROWS < 7 ? c : c.lanewise(OPERATOR, IN.fromMemorySegment(in, at + 6 * stride, ORDER).convertShape(WIDEN, OUT, 0));
-            d = ROWS < 8 ? d : d.lanewise(OPERATOR, IN.fromMemorySegment(in, at + 7 * stride, ORDER).convertShape(WIDEN, OUT, 0));
+            Vector<Object> b = ROWS < 2
+                    ? IDENTITY
+                    : IN.fromMemorySegment(in, at + stride, ORDER).convertShape(WIDEN, OUT, 0);
+            Vector<Object> c = ROWS < 3
+                    ? IDENTITY
+                    : IN.fromMemorySegment(in, at + 2 * stride, ORDER).convertShape(WIDEN, OUT, 0);
+            Vector<Object> d = ROWS < 4
+                    ? IDENTITY
+                    : IN.fromMemorySegment(in, at + 3 * stride, ORDER).convertShape(WIDEN, OUT, 0);
+            a = ROWS < 5
+                    ? a
+                    : a.lanewise(
+                            OPERATOR,
+                            IN.fromMemorySegment(in, at + 4 * stride, ORDER).convertShape(WIDEN, OUT, 0));
+            b = ROWS < 6
+                    ? b
+                    : b.lanewise(
+                            OPERATOR,
+                            IN.fromMemorySegment(in, at + 5 * stride, ORDER).convertShape(WIDEN, OUT, 0));
+            c = ROWS < 7
+                    ? c
+                    : c.lanewise(
+                            OPERATOR,
+                            IN.fromMemorySegment(in, at + 6 * stride, ORDER).convertShape(WIDEN, OUT, 0));
+            d = ROWS < 8
+                    ? d
+                    : d.lanewise(
+                            OPERATOR,
+                            IN.fromMemorySegment(in, at + 7 * stride, ORDER).convertShape(WIDEN, OUT, 0));
             a.lanewise(OPERATOR, b)
                     .lanewise(OPERATOR, c.lanewise(OPERATOR, d))
                     .lanewise(OPERATOR, IDENTITY)
@@ -85,22 +107,30 @@ final class VectorFold implements Fold {
                 Vector<Object> c = a;
                 Vector<Object> d = a;
                 long leafBytes = Math.min(left, LEAF) * STEP;
- // The JIT lifts the bounds checks out of a counted loop, which pays for long leaves alone.
- for (long offset = 0; COUNTED ? offset < leafBytes : offset != leafBytes; offset += STEP) {
- long at = start + offset;
-                    a = IN.fromMemorySegment(in, at, ORDER).convertShape(WIDEN, OUT, 0).lanewise(OPERATOR, a);
-                    b = IN.fromMemorySegment(in, at + second * stride, ORDER).convertShape(WIDEN, OUT, 0).lanewise(OPERATOR, b);
-                    c = IN.fromMemorySegment(in, at + third * stride, ORDER).convertShape(WIDEN, OUT, 0).lanewise(OPERATOR, c);
-                    d = IN.fromMemorySegment(in, at + fourth * stride, ORDER).convertShape(WIDEN, OUT, 0).lanewise(OPERATOR, d);
+                // The JIT lifts the bounds checks out of a counted loop, which pays for long leaves alone.
+                for (long offset = 0; COUNTED ? offset < leafBytes : offset != leafBytes; offset += STEP) {
+                    long at = start + offset;
+                    a = IN.fromMemorySegment(in, at, ORDER)
+                            .convertShape(WIDEN, OUT, 0)
+                            .lanewise(OPERATOR, a);
+                    b = IN.fromMemorySegment(in, at + second * stride, ORDER)
+                            .convertShape(WIDEN, OUT, 0)
+                            .lanewise(OPERATOR, b);
+                    c = IN.fromMemorySegment(in, at + third * stride, ORDER)
+                            .convertShape(WIDEN, OUT, 0)
+                            .lanewise(OPERATOR, c);
+                    d = IN.fromMemorySegment(in, at + fourth * stride, ORDER)
+                            .convertShape(WIDEN, OUT, 0)
+                            .lanewise(OPERATOR, d);
                 }
                 a.intoMemorySegment(out, written, ORDER);
                 b.intoMemorySegment(out, written + second * STEP_BYTES, ORDER);
                 c.intoMemorySegment(out, written + third * STEP_BYTES, ORDER);
                 d.intoMemorySegment(out, written + fourth * STEP_BYTES, ORDER);
                 written += (long) rows * STEP_BYTES;
-            start += LEAF * STEP;
- left -= LEAF;
- } while (left > 0);
+                start += LEAF * STEP;
+                left -= LEAF;
+            } while (left > 0);
         }
     }
 

@@ -2,6 +2,7 @@ package dev.weft.memory.compute;
 
 import dev.weft.memory.Tensor;
 import dev.weft.memory.compute.Tiling.Tile;
+import dev.weft.memory.engine.Engine;
 import dev.weft.memory.engine.Scratch;
 import dev.weft.memory.indexed.Operands;
 import dev.weft.views.Shape;
@@ -16,8 +17,6 @@ import org.jspecify.annotations.Nullable;
 /** Takes one thread through tiles of a route: it stages a tile, hands out its runs, and writes it back. */
 final class Walker implements AutoCloseable {
     /** Buffers start on cache lines, and apart within a page, so that a store never seems to alias the next load. */
-    private static final int PAGE = 4096;
-
     private static final int SKEW = 1088;
 
     private final Route route;
@@ -44,7 +43,7 @@ final class Walker implements AutoCloseable {
                 long byteSize =
                         Axes.size(largest, 0, largest.length) * operand.type().byteSize();
                 MemorySegment buffer = scratch.segment().asSlice(used, byteSize);
-                used += Math.ceilDiv(byteSize, PAGE) * PAGE + SKEW;
+                used += Math.ceilDiv(byteSize, Engine.PAGE) * Engine.PAGE + SKEW;
                 sides[k] = new Staged(operand, buffer);
                 cursor.attach(k, operand, buffer);
             } else {

@@ -19,14 +19,25 @@ public record ByIndex(Threads threads, Engine engine) {
         int at = call.axis(table, axis);
         long[] extents = table.shape().toArray();
         long[] listed = indices.shape().toArray();
-        Shape shape;
+        Shape shape = shapeOfSlices(call, table, axis, indices);
+        Tensor spread = Operands.reshaped(indices, spliced(ones(extents.length), at, listed));
+        run(call, action, shape, table, spliced(extents, at, ones(listed.length)), at, spread, stream);
+    }
+
+    public static Shape shapeOfTake(Tensor table, int axis, Tensor indices) {
+        Call call = new Call(
+                () -> "take on axis " + axis + " of " + table.describe() + " with indices " + indices.describe());
+        return shapeOfSlices(call, table, axis, indices);
+    }
+
+    private static Shape shapeOfSlices(Call call, Tensor table, int axis, Tensor indices) {
+        long[] extents = spliced(
+                table.shape().toArray(), call.axis(table, axis), indices.shape().toArray());
         try {
-            shape = Shape.of(spliced(extents, at, listed));
+            return Shape.of(extents);
         } catch (IllegalArgumentException e) {
             throw call.refuse(String.valueOf(e.getMessage()));
         }
-        Tensor spread = Operands.reshaped(indices, spliced(ones(extents.length), at, listed));
-        run(call, action, shape, table, spliced(extents, at, ones(listed.length)), at, spread, stream);
     }
 
     /** Each index names one element of its line along {@code axis}. */

@@ -8,13 +8,13 @@ import dev.weft.memory.engine.Engine;
 /** The shape rules of the operations by mask. Each counts its mask first, so a refusal comes before any write. */
 public record ByMask(Threads threads, Engine engine) {
     public long count(Tensor mask) {
-        checkMask(new Call(() -> "count " + mask.describe()), mask, mask);
+        checkMask(new Call(() -> "countNonzero of " + mask.describe()), mask, mask);
         return new Packing(mask, 1, Crew.of(threads, engine, mask.shape().size(), mask), engine).count();
     }
 
     public long select(Tensor source, Tensor mask, Tensor target) {
-        Call call = new Call(() ->
-                "select from " + source.describe() + " with mask " + mask.describe() + " into " + target.describe());
+        Call call = new Call(() -> "maskedSelect from " + source.describe() + " with mask " + mask.describe() + " into "
+                + target.describe());
         checkMask(call, mask, source);
         call.checkTarget(source, target, Action.TAKE);
         if (target.shape().rank() != 1) {
@@ -31,8 +31,8 @@ public record ByMask(Threads threads, Engine engine) {
     }
 
     public long assign(Tensor target, Tensor mask, Tensor values) {
-        Call call = new Call(
-                () -> "assign " + values.describe() + " with mask " + mask.describe() + " to " + target.describe());
+        Call call = new Call(() ->
+                "maskedAssign " + values.describe() + " with mask " + mask.describe() + " to " + target.describe());
         checkMask(call, mask, target);
         call.checkTarget(values, target, Action.PUT);
         if (values.shape().rank() > 1) {

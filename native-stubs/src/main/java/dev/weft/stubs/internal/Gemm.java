@@ -29,10 +29,11 @@ public final class Gemm {
 
     /** Links the routine whose elements have this layout. */
     public Gemm(SymbolLookup library, String name, ValueLayout real) {
-        MemorySegment function = library.find(name)
-                .orElseThrow(() -> new IllegalArgumentException("the library has no " + name));
+        MemorySegment function =
+                library.find(name).orElseThrow(() -> new IllegalArgumentException("the library has no " + name));
         FunctionDescriptor signature = FunctionDescriptor.ofVoid(
-                JAVA_INT, JAVA_INT, JAVA_INT, SIZE, SIZE, SIZE, real, ADDRESS, SIZE, ADDRESS, SIZE, real, ADDRESS, SIZE);
+                JAVA_INT, JAVA_INT, JAVA_INT, SIZE, SIZE, SIZE, real, ADDRESS, SIZE, ADDRESS, SIZE, real, ADDRESS,
+                SIZE);
         MethodType withDoubles = signature
                 .toMethodType()
                 .changeParameterType(ALPHA, double.class)
