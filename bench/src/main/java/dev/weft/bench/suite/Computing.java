@@ -34,9 +34,11 @@ final class Computing {
         double worst = 0;
         for (Duel duel : duels) {
             duel.check();
-            List<Turns.Rival> rivals = List.of(Turns.of(duel.weft()), Turns.of(duel.byHand()));
-            rivals.forEach(Turns::warmUp);
-            double[] seconds = Turns.race(rivals);
+            Turns.Rival weft = Turns.of(duel.weft());
+            Turns.Rival byHand = Turns.of(duel.byHand());
+            Turns.warmUp(weft);
+            Turns.warmUp(byHand);
+            double[] seconds = Turns.duel(weft, byHand);
             worst = Math.max(worst, seconds[0] / seconds[1]);
             session.result(duel.id() + suffix, seconds[0]).addProperty("by_hand_seconds", seconds[1]);
             table.row(duel.id(), Table.time(seconds[0]), Table.time(seconds[1]), Table.ratio(seconds[0] / seconds[1]));

@@ -110,7 +110,7 @@ final class SumRace {
                 rehearsal = Folds.lastRehearsal();
                 Turns.warmUp(weft);
             } while (Folds.lastRehearsal() != rehearsal);
-            return Turns.race(List.of(weft, numpy));
+            return Turns.duel(weft, numpy);
         }
     }
 

@@ -5,8 +5,10 @@ import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.stream.DoubleStream;
+import java.util.stream.Stream;
 import javax.management.JMException;
 import javax.management.ObjectName;
 
@@ -19,6 +21,7 @@ public final class Turns {
 
     private static final Duration LONGEST_SETTLING = Duration.ofSeconds(5);
     private static final int ROUNDS = 7;
+    private static final int DUEL_ROUNDS = 15;
     private static final double MOST_SECONDS = 0.4;
 
     private Turns() {}
@@ -87,6 +90,18 @@ public final class Turns {
                 .mapToDouble(seconds ->
                         median(seconds.stream().mapToDouble(Double::doubleValue).toArray()))
                 .toArray();
+    }
+
+    /**
+     * The seconds of one call of each rival, in the round whose ratio is the median. The machine's speed can change between
+     * rounds, and medians taken apart may then come from either side of that.
+     */
+    public static double[] duel(Rival first, Rival second) {
+        return Stream.generate(() -> new double[] {first.turn(TURN), second.turn(TURN)})
+                .limit(DUEL_ROUNDS)
+                .sorted(Comparator.comparingDouble(seconds -> seconds[0] / seconds[1]))
+                .toList()
+                .get(DUEL_ROUNDS / 2);
     }
 
     public static double median(double... values) {
