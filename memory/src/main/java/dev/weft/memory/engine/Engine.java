@@ -29,7 +29,7 @@ public final class Engine {
      * @param settings the knobs that differ from their defaults
      */
     public Engine(int vectorBits, Map<Knob, Integer> settings) {
-        this(vectorBits, settings, true, Boolean.getBoolean("weft.eager") ? EAGER_BYTES : Long.MAX_VALUE);
+        this(vectorBits, settings, true, Switches.flag("weft.eager", false) ? EAGER_BYTES : Long.MAX_VALUE);
     }
 
     private Engine(int vectorBits, Map<Knob, Integer> settings, boolean usesStubs, long eagerBytes) {

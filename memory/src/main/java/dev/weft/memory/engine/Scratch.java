@@ -12,7 +12,7 @@ public final class Scratch implements AutoCloseable {
     /** A job with several things to stage cuts the buffer into four rooms of this size. */
     public static final int ROOM = BYTE_SIZE / 4;
 
-    /** A reduction holds two, and each staged copy inside it one more. */
+    /** Weft holds three at most, and the body of a traversal may start work of its own. */
     private static final int MOST_PER_THREAD = 4;
 
     /** Room for all that busy cores hold at once, since a buffer that is dropped is only freed by a collection. */

@@ -26,7 +26,7 @@ final class StubsLoader {
     }
 
     private static StubsLoader find() {
-        if (System.getProperty("weft.native", "").strip().equalsIgnoreCase("false")) {
+        if (!Switches.flag("weft.native", true)) {
             return new StubsLoader(null, "they are turned off");
         }
         try {

@@ -26,7 +26,7 @@ public final class Vectors {
             if (obstacle != null) {
                 return giveUp(obstacle);
             }
-            int bits = Integer.highestOneBit(Math.clamp(Integer.getInteger("weft.vectorBits", machine), 0, machine));
+            int bits = Integer.highestOneBit(Math.min(Switches.number("weft.vectorBits", machine), machine));
             return bits < NARROWEST ? 0 : bits;
         } catch (LinkageError e) {
             reportBroken(e);

@@ -7,17 +7,24 @@ import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import com.google.gson.Gson;
+import com.sun.management.ThreadMXBean;
 import dev.weft.memory.Safetensors;
+import dev.weft.memory.Tensor;
 import dev.weft.views.mesh.DeviceMesh;
 import dev.weft.views.mesh.Sharding;
 import java.io.IOException;
 import java.lang.foreign.Arena;
+import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NoSuchElementException;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -123,6 +130,30 @@ class ShardSetTest {
             Files.writeString(manifest, text.substring(0, length));
             assertRefused(IOException.class, () -> ShardSet.open(set), manifest.toString());
         }
+    }
+
+    @Test
+    void ranksThatAreOnlyClaimedTakeNoMemoryForEachTensor() throws IOException {
+        Map<String, Tensor> tensors = new HashMap<>();
+        IntStream.range(0, 2000).forEach(k -> tensors.put("t" + k, Tensor.wrap(new byte[0])));
+        Safetensors.write(set.resolve("0"), tensors, Map.of("weft.set", "many", "weft.rank", "0"));
+        Map<String, Object> weight = Map.of("dtype", "I8", "shape", List.of(0), "placements", List.of("replicate"));
+        Map<String, Object> fields = new LinkedHashMap<>();
+        fields.put("format", "weft-shards");
+        fields.put("version", 1);
+        fields.put("id", "many");
+        fields.put("mesh", Map.of("names", List.of("dp"), "shape", List.of(65_536)));
+        fields.put("metadata", Map.of());
+        fields.put(
+                "files", IntStream.range(0, 65_536).mapToObj(Integer::toString).toList());
+        fields.put("tensors", tensors.keySet().stream().collect(Collectors.toMap(name -> name, _ -> weight)));
+        Files.writeString(manifest, new Gson().toJson(fields));
+
+        ThreadMXBean threads = ManagementFactory.getPlatformMXBean(ThreadMXBean.class);
+        long before = threads.getCurrentThreadAllocatedBytes();
+        assertRefused(IOException.class, () -> ShardSet.open(set), "rank 1", "no such file");
+        long allocated = threads.getCurrentThreadAllocatedBytes() - before;
+        assertTrue(allocated < 2000L * 65_536 * Long.BYTES / 4, () -> allocated + " bytes");
     }
 
     @Test
