@@ -2,13 +2,18 @@ package dev.weft.stubs;
 
 import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.weft.memory.DType;
+import dev.weft.memory.Elementwise;
 import dev.weft.memory.Indexing;
+import dev.weft.memory.Joining;
+import dev.weft.memory.Reductions;
 import dev.weft.memory.Tensor;
 import dev.weft.memory.Threads;
+import dev.weft.memory.Traversal;
 import dev.weft.memory.engine.Engine;
 import dev.weft.views.Layout;
 import dev.weft.views.Shape;
@@ -56,7 +61,12 @@ class FaultsTest {
         TAKE,
         PUT,
         ADD,
-        SELECT;
+        SELECT,
+        SUM,
+        MAX,
+        MAP,
+        TRAVERSE,
+        JOIN;
 
         void run(Tensor source, Tensor target, Threads threads) {
             switch (this) {
@@ -66,7 +76,23 @@ class FaultsTest {
                 case PUT -> Indexing.put(target, 0, REVERSED, source, threads);
                 case ADD -> Indexing.add(target, 0, REVERSED, source, threads);
                 case SELECT -> Indexing.maskedSelect(source, ALL, target.reshape(SHAPE.size()), threads);
+                case SUM -> Reductions.sum(overZeros(source), new int[] {0}, target, threads);
+                case MAX -> Reductions.max(source.broadcast(2, SIDE, SIDE), new int[] {0}, target, threads);
+                case MAP -> Elementwise.mapDouble(source, target, x -> x * x, threads);
+                case TRAVERSE ->
+                    Traversal.of().read(source.transpose()).write(target).forEach(Operation::copy, threads);
+                case JOIN -> Joining.concatenate(List.of(source.slice("50:"), source.slice(":50")), 0, target, threads);
             }
+        }
+
+        /** The pad has the sum staged, where the maximum folds the source's own memory. */
+        private static Tensor overZeros(Tensor source) {
+            return source.slice("None").pad(new long[][] {{0, 1}, {0, 0}, {0, 0}}, 0);
+        }
+
+        private static void copy(Traversal.Run run) {
+            long byteSize = (long) run.count() * Double.BYTES;
+            MemorySegment.copy(run.segment(0), run.byteOffset(0), run.segment(1), run.byteOffset(1), byteSize);
         }
     }
 
@@ -182,6 +208,14 @@ class FaultsTest {
                 assertTrue(Thread.interrupted());
             });
         }
+    }
+
+    /** Otherwise the other tests would say nothing about workers. */
+    @ParameterizedTest
+    @EnumSource
+    void theOperationIsThreaded(Operation operation) {
+        Setups.with(engines.getFirst(), () -> works(operation, three));
+        assertFalse(workers.isEmpty());
     }
 
     private static void works(Operation operation, Threads threads) {
