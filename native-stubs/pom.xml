@@ -136,7 +136,7 @@
                     <argument>true</argument>
                   </arguments>
                   <environmentVariables>
-                    <CFLAGS>-O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all</CFLAGS>
+                    <CFLAGS>-O0 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all</CFLAGS>
                   </environmentVariables>
                 </configuration>
               </execution>
