@@ -167,9 +167,9 @@ class SafetensorsTest {
             'U8', 'shape': [2], @: [2, 0]                          | 2 | [2, 0] are not a start and an end
             'U8', 'shape': [2], @: [0]                             | 2 | [0] are not a start and an end
             'U8', 'shape': [2], @: [0, 2, 4]                       | 2 | limit of 2 numbers
-            'U8', 'shape': [2]                                     | 2 | $.x: the tensor has no data_offsets
+            'U8', 'shape': [2]                                     | 2 | at "$.x": the tensor has no data_offsets
             'U8', @: [0, 2]                                        | 2 | the tensor has no shape
-            'U8', 'shape': [-2], @: [0, 2]                         | 2 | $.x.shape[0]: -2 is no whole number
+            'U8', 'shape': [-2], @: [0, 2]                         | 2 | at "$.x.shape[0]": -2 is no whole number
             'U8', 'shape': [2.0], @: [0, 2]                        | 2 | 2.0 is no whole number
             'U8', 'shape': [2], @: [-0, 2]                         | 2 | -0 is no whole number
             'U8', 'shape': ['2'], @: [0, 2]                        | 2 | expected a number, and found a string
@@ -181,7 +181,7 @@ class SafetensorsTest {
             8, 'shape': [2], @: [0, 2]                             | 2 | expected a string, and found a number
             'U8', 'shape': [2], @: [0, 2],                         | 2 | not valid JSON
             'U8', 'shape': [2], @: [0, 2]}} {'y': {                | 2 | not valid JSON
-            'U8', 'shape': [2], @: [0, 2]}, '__metadata__': {'a': 1 | 2 | $.__metadata__.a: expected a string
+            'U8', 'shape': [2], @: [0, 2]}, '__metadata__': {'a': 1 | 2 | at "$.__metadata__.a": expected a string
             'U8', 'shape': [2], @: [0, 2], '\\ud800': 1             | 2 | half a surrogate pair
             """)
     void refusesABadHeader(String rest, int dataSize, String cause) throws IOException {

@@ -12,11 +12,10 @@ import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.NoSuchElementException;
 import java.util.SequencedMap;
@@ -33,8 +32,7 @@ public final class ShardSet {
     private final Manifest manifest;
     private final SequencedMap<String, Weight> weights = new LinkedHashMap<>();
     /** For each tensor, where it starts in each rank's file. The headers themselves would fill a small heap. */
-    /** For each tensor, its place in the file of each rank. A list grows with the files that were really read. */
-    private final Map<String, List<Long>> positions = new HashMap<>();
+    private final Map<String, long[]> positions = new HashMap<>();
     /** Taken before each file is read, so that a job notices if the set is replaced while it is being opened. */
     private final Map<Path, String> stamps = new LinkedHashMap<>();
 
@@ -121,7 +119,11 @@ public final class ShardSet {
                 throw new IOException("tensor " + Names.quote(weight.name()) + " is "
                         + (found == null ? "missing" : found.info()) + ", and the manifest says " + wanted.info());
             }
-            positions.computeIfAbsent(weight.name(), _ -> new ArrayList<>()).add(header.position(weight.name()));
+            // The array grows with the files that were read, since the manifest may only claim its ranks.
+            long[] known = positions.getOrDefault(weight.name(), new long[0]);
+            long[] byRank = rank < known.length ? known : Arrays.copyOf(known, 2 * rank + 1);
+            byRank[rank] = header.position(weight.name());
+            positions.put(weight.name(), byRank);
         }
     }
 
@@ -177,7 +179,7 @@ public final class ShardSet {
                 metadata(),
                 (weight, rank) -> new Shard(
                         fileOf(rank),
-                        Names.find(manifestFile, positions, weight.name()).get(rank),
+                        Names.find(manifestFile, positions, weight.name())[rank],
                         weight.dtype(),
                         weight.shapeAt(rank)));
     }

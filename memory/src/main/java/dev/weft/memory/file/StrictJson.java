@@ -135,6 +135,6 @@ public final class StrictJson {
     }
 
     private String place() {
-        return Names.excerpt(reader.getPreviousPath());
+        return Names.quote(reader.getPreviousPath());
     }
 }

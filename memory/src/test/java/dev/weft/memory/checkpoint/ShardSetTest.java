@@ -95,7 +95,7 @@ class ShardSetTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             "version": 1        | "version": 2, "mesh": 0   | version 2, and this Weft reads version 1
-            "version": 1        | "version": "1"            | $.version: expected a number, and found a string
+            "version": 1        | "version": "1"            | at "$.version": expected a number, and found a string
             weft-shards         | other                     | the format is "other"
             "files"             | "flies"                   | "files" of the manifest is missing
             "id"                | id                        | not valid JSON
@@ -106,7 +106,7 @@ class ShardSetTest {
             "rank-00001-of-00004.safetensors" | ".."        | not directly inside the folder
             "rank-00001-of-00004.safetensors", | ''         | 3 files for 4 ranks
             [2,2]               | [2,99999]                 | past the limit of 65536
-            [3,5]               | [3,-5]                    | $.tensors.grid.shape[1]: -5 is no whole number
+            [3,5]               | [3,-5]                    | at "$.tensors.grid.shape[1]": -5 is no whole number
             [3,5]               | [4,5]                     | "grid" is float32[1, 3], and the manifest says float32[2, 3]
             "files"             | "id": "other", "files"    | the key "id" appears twice
             "rank-00001         | "\\ud800                  | half a surrogate pair
