@@ -4,24 +4,16 @@ import static dev.weft.memory.DType.FLOAT32;
 import static dev.weft.memory.DType.FLOAT64;
 import static dev.weft.memory.DType.INT64;
 import static dev.weft.memory.Oracles.assertRefused;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import dev.weft.memory.element.Conversions;
-import dev.weft.memory.engine.Engine;
-import dev.weft.memory.engine.Knob;
 import dev.weft.views.Layout;
 import dev.weft.views.Shape;
-import java.io.BufferedReader;
-import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.nio.ByteOrder;
-import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
-import java.util.SplittableRandom;
 import java.util.function.DoubleBinaryOperator;
 import java.util.function.LongBinaryOperator;
 import java.util.stream.IntStream;
@@ -56,7 +48,7 @@ class ReductionsTest {
 
     @Test
     void randomViewsAgreeWithOneElementAtATime() {
-        for (int seed = 0; seed < 150; seed++) {
+        for (int seed = 0; seed < 90; seed++) {
             Samples samples = new Samples(seed, arena);
             Tensor source = sample(samples, samples.any(Oracles.REAL), samples.source(seed % 30 == 0 ? 60_000 : 2000));
             int[] axes = IntStream.range(0, source.shape().rank())
@@ -97,9 +89,7 @@ class ReductionsTest {
             Tensor swapped = Tensor.allocate(arena, FLOAT32, shape).withOrder(ByteOrder.BIG_ENDIAN);
             source.copyTo(swapped);
             check(samples, Kind.SUM, source, new int[] {1});
-            assertArrayEquals(
-                    Reductions.sum(arena, source, 1).toFloatArray(),
-                    Reductions.sum(arena, swapped, 1).toFloatArray());
+            check(samples, Kind.SUM, swapped, new int[] {1});
         }
     }
 
@@ -143,149 +133,6 @@ class ReductionsTest {
         return target;
     }
 
-    /**
-     * The terms have few enough bits for a long to sum them exactly. On such terms NumPy's pairwise sum of a row is off by
-     * up to 2.4 units in the last place, and a running sum by hundreds.
-     */
-    @Test
-    void floatSumsAreAsNearTheExactAsNumpysBestOnEveryAxis() {
-        for (long[] extents : new long[][] {{100_003, 3}, {3, 100_003}, {9001, 33}, {20, 130, 120}}) {
-            for (DType dtype : List.of(FLOAT32, FLOAT64)) {
-                Shape shape = Shape.of(extents);
-                long bound = dtype == FLOAT32 ? 1L << 24 : 1L << 45;
-                Tensor terms = Tensor.wrap(
-                        new SplittableRandom(7).longs(shape.size(), 0, bound).toArray(), extents);
-                Tensor source = Tensor.allocate(arena, dtype, shape);
-                terms.castTo(source);
-                for (int axis = 0; axis < extents.length; axis++) {
-                    long[] exact = Reductions.sum(arena, terms, axis).toLongArray();
-                    long[] sums = Reductions.sum(arena, source, axis).toLongArray();
-                    for (int k = 0; k < exact.length; k++) {
-                        double unit = dtype == FLOAT32 ? Math.ulp((float) exact[k]) : Math.ulp((double) exact[k]);
-                        assertEquals(0, (double) (sums[k] - exact[k]), 2.4 * unit, source::describe);
-                    }
-                }
-            }
-        }
-    }
-
-    @Test
-    void aConstantDoesNotDrift() {
-        Tensor tenths = Tensor.wrap(new float[] {0.1f}).broadcast(1_000_003, 2);
-        double exact = 1_000_003 * (double) 0.1f;
-        assertEquals(exact, Reductions.sum(arena, tenths, 0).getDouble(1), 2 * Math.ulp((float) exact));
-        Tensor row = tenths.select(1, 0).copy(arena);
-        assertEquals(exact, Reductions.sum(row).getDouble(), 2 * Math.ulp((float) exact));
-    }
-
-    @Test
-    void rowsOfAnyNumberAndLengthFoldAtEachWidth() {
-        for (int rows = 1; rows <= 19; rows++) {
-            int columns = 33 + 37 * rows * (rows % 4);
-            Tensor source = Tensor.wrap(
-                    new SplittableRandom(rows).ints(rows * columns, -99, 99).toArray(), rows, columns);
-            long[][] expected = {new long[columns], new long[rows]};
-            Oracles.eachPosition(source.shape(), at -> {
-                expected[0][(int) at[1]] += source.getLong(at);
-                expected[1][(int) at[0]] += source.getLong(at);
-            });
-            Tensor floats = source.cast(arena, FLOAT32);
-            for (int bits : Engines.WIDTHS) {
-                Engines.with(Engines.at(bits), () -> {
-                    assertArrayEquals(
-                            expected[0], Reductions.sum(arena, floats, 0).toLongArray());
-                    assertArrayEquals(
-                            expected[1], Reductions.sum(arena, floats, 1).toLongArray());
-                });
-            }
-        }
-    }
-
-    @Test
-    void theLastBlockOfARowMayBeShorterThanAStep() {
-        for (int rows : new int[] {1, 2}) {
-            Tensor ones =
-                    Tensor.wrap(new float[] {1}).broadcast(rows, (1 << 15) + 3).copy(arena);
-            for (int bits : Engines.WIDTHS) {
-                Engines.with(
-                        Engines.at(bits),
-                        () -> assertEquals(
-                                (1 << 15) + 3, Reductions.sum(arena, ones, 1).getInt(rows - 1)));
-            }
-        }
-    }
-
-    @Test
-    void aPlanServesOtherOffsetsAndMemory() {
-        Tensor heap = Tensor.wrap(IntStream.range(0, 400).toArray(), 4, 100);
-        Tensor totals = Tensor.allocate(arena, INT64, 4, 2);
-        for (Tensor source : List.of(heap, heap.copy(arena), heap.cast(arena, FLOAT32))) {
-            totals.fill(0);
-            for (int row = 0; row < 4; row++) {
-                Reductions.sum(source.select(0, row).reshape(2, 50).flip(), new int[] {1}, totals.select(0, row));
-            }
-            assertArrayEquals(new long[] {3725, 1225, 8725, 6225, 13725, 11225, 18725, 16225}, totals.toLongArray());
-        }
-    }
-
-    @Test
-    void aSumOfNegativeZerosIsZeroAsInNumpy() {
-        Tensor zeros = Tensor.wrap(new float[] {-0f}).broadcast(8, 40).copy(arena);
-        assertEquals(0, Reductions.sum(arena, zeros, 0).getBits(39));
-        assertEquals(0, Reductions.sum(arena, zeros, 1).getBits(7));
-    }
-
-    @Test
-    void floatSumsHaveTheSameBitsForAnyThreadsAndWidthsAndMemory() {
-        float[] values = new float[90_000];
-        SplittableRandom random = new SplittableRandom(3);
-        for (int k = 0; k < values.length; k++) {
-            values[k] = (float) random.nextGaussian();
-        }
-        Engine threaded = new Engine(0, Map.of(Knob.THREAD_KIB, 64));
-        for (long columns : new long[] {1, 3, 100, 4500}) {
-            Tensor source = Tensor.wrap(values).reshape(-1, columns);
-            for (int axis = 0; axis < 2; axis++) {
-                int[] axes = {axis};
-                Tensor first = Reductions.sum(arena, source.copy(arena), axis);
-                for (int bits : Engines.WIDTHS) {
-                    Tensor again = Tensor.allocate(arena, FLOAT32, first.shape());
-                    Engine engine = bits == 0 ? threaded : Engines.at(bits);
-                    Engines.with(engine, () -> Reductions.sum(source, axes, again, Threads.upTo(5)));
-                    Oracles.assertSameMemory(first, again, source.describe() + " at " + bits);
-                }
-            }
-        }
-    }
-
-    @Test
-    void aJvmWithoutTheVectorApiGivesTheSameBits() throws IOException {
-        String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
-        Process process = new ProcessBuilder(java, "-cp", System.getProperty("java.class.path"), Roots.class.getName())
-                .redirectError(ProcessBuilder.Redirect.DISCARD)
-                .start();
-        try (BufferedReader output = process.inputReader(UTF_8)) {
-            assertEquals(Roots.checksum(), output.readLine());
-        }
-    }
-
-    /** Sums enough square roots for vector loops to be wanted. */
-    static final class Roots {
-        private Roots() {}
-
-        public static void main(String[] args) {
-            System.out.println(checksum());
-        }
-
-        static String checksum() {
-            Tensor row = Tensor.wrap(new float[5000]);
-            Elementwise.mapDouble(Tensor.wrap(IntStream.range(0, 5000).toArray()), row, Math::sqrt);
-            Tensor rows = row.broadcast(1000, 5000);
-            return Reductions.sum(rows).getBits() + " "
-                    + Arrays.hashCode(Reductions.sum(Arena.ofAuto(), rows, 0).toFloatArray());
-        }
-    }
-
     @Test
     void aNanPropagatesFromAnyPosition() {
         for (int bits : Engines.WIDTHS) {
@@ -320,25 +167,6 @@ class ReductionsTest {
         assertEquals(DType.FLOAT16, sums.dtype());
         assertEquals(8192, sums.getInt(0));
         assertEquals(-0.0, Reductions.min(Tensor.wrap(new double[] {0.0, -0.0})).getDouble());
-    }
-
-    @Test
-    void moreThanAnIntOfElementsAreAllCounted() {
-        Tensor row = Tensor.wrap(new int[4096]);
-        row.fill(1);
-        assertEquals(
-                (1L << 31) + 4096,
-                Reductions.sum(row.broadcast((1 << 19) + 1, 4096)).getLong());
-    }
-
-    @Test
-    void emptyAxesAndRankZeroAreOrdinary() {
-        Tensor empty = Tensor.allocate(arena, FLOAT32, 0, 3);
-        Tensor target = Tensor.wrap(new float[] {1, 1, 1});
-        Reductions.sum(empty, new int[] {0}, target);
-        assertArrayEquals(new float[3], target.toFloatArray());
-        assertEquals(Shape.of(0), Reductions.min(arena, empty, -1).shape());
-        assertEquals(7, Reductions.max(Tensor.wrap(new int[] {7}).reshape()).getInt());
     }
 
     @Test

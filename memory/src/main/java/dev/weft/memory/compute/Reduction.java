@@ -64,14 +64,19 @@ public final class Reduction {
         check(target);
         if (source.shape().size() == 0) {
             target.fill(0, threads);
-        } else if (Checks.isOneToOne(target) && !Checks.overlap(source, target)) {
-            run(target, threads);
-        } else {
-            try (Arena arena = threads.count() == 1 ? Arena.ofConfined() : Arena.ofShared()) {
-                Tensor held = Tensor.allocate(arena, target.dtype(), target.shape());
-                run(held, threads);
-                held.copyTo(target, threads);
-            }
+            return;
+        }
+        Engine engine = Engine.current();
+        // A temporary follows the target's plan. Its own could add in another order.
+        Blocking blocking = Blocking.find(operator, source, reduced, target, engine);
+        if (Checks.isOneToOne(target) && !Checks.overlap(source, target)) {
+            run(blocking, target, threads, engine);
+            return;
+        }
+        try (Arena arena = threads.count() == 1 ? Arena.ofConfined() : Arena.ofShared()) {
+            Tensor held = Tensor.allocate(arena, target.dtype(), target.shape());
+            run(blocking, held, threads, engine);
+            held.copyTo(target, threads);
         }
     }
 
@@ -86,9 +91,7 @@ public final class Reduction {
         Checks.writable(call, target);
     }
 
-    private void run(Tensor target, Threads threads) {
-        Engine engine = Engine.current();
-        Blocking blocking = Blocking.find(operator, source, reduced, target, engine);
+    private void run(Blocking blocking, Tensor target, Threads threads, Engine engine) {
         Crew crew = Crew.of(threads, engine, Operands.byteSize(source), source, target);
         long tiles = blocking.tiles();
         int wanted = crew.parts(Long.MAX_VALUE);
