@@ -173,6 +173,14 @@ class ElementwiseTest {
     }
 
     @Test
+    void aBroadcastPastTheLimitOfAShapeNamesTheOperands() {
+        Tensor one = Tensor.wrap(new int[1]);
+        Oracles.assertRefused(
+                "zip int32[4294967296, 1] and int32[4294967296] to int32[1]: the size of shape [4294967296, 4294967296] is past the limit of 2^63 - 1",
+                () -> Elementwise.zipInt(one.broadcast(1L << 32, 1), one.broadcast(1L << 32), one, Integer::sum));
+    }
+
+    @Test
     void aMisfitNamesTheOperands() {
         Tensor three = Tensor.wrap(new float[3]);
         Oracles.assertRefused(

@@ -94,6 +94,22 @@ class JoiningTest {
     }
 
     @Test
+    void aResultPastTheLimitsOfAShapeIsRefusedByName() {
+        Tensor huge = Tensor.wrap(new int[1]).broadcast(1L << 61, 2);
+        String parts = "int32[2305843009213693952, 2], int32[2305843009213693952, 2] along axis 1: the size of shape ";
+        assertRefused(
+                "concatenate " + parts + "[2305843009213693952, 4] is past the limit of 2^63 - 1",
+                () -> Joining.concatenate(arena, List.of(huge, huge), 1));
+        assertRefused(
+                "stack " + parts + "[2305843009213693952, 2, 2] is past the limit of 2^63 - 1",
+                () -> Joining.stack(arena, List.of(huge, huge), 1));
+        Tensor deep = Tensor.allocate(arena, DType.INT32, new long[64]);
+        assertRefused(
+                "stack " + deep.describe() + " along axis 0: rank 65 is past the limit of 64",
+                () -> Joining.stack(arena, List.of(deep), 0));
+    }
+
+    @Test
     void misfitsAreRefused() {
         Tensor a = Tensor.wrap(new int[6], 2, 3);
         assertRefused("stack along axis 0: there are no parts", () -> Joining.stack(arena, List.of(), 0));

@@ -10,7 +10,6 @@ import dev.weft.memory.indexed.Crew;
 import dev.weft.memory.indexed.Operands;
 import dev.weft.memory.indexed.Snapshots;
 import dev.weft.views.Shape;
-import dev.weft.views.Slice;
 import java.lang.foreign.Arena;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -35,21 +34,13 @@ public final class Join {
     private final DType dtype;
     private final Shape shape;
 
-    private Join(Call call, List<Tensor> parts, int axis) {
+    private Join(Call call, List<Tensor> parts, int axis, Shape shape) {
         this.call = call;
         this.parts = parts;
         this.axis = axis;
         this.dtype = parts.getFirst().dtype();
-        long[] extents = parts.getFirst().shape().toArray();
-        extents[axis] = 0;
-        for (Tensor part : parts) {
-            Checks.accessible(part);
-            extents[axis] += part.shape().extent(axis);
-            if (extents[axis] < 0) {
-                throw call.refuse("the extent of axis " + axis + " is past the limit of 2^63 - 1");
-            }
-        }
-        this.shape = Shape.of(extents);
+        this.shape = shape;
+        parts.forEach(Checks::accessible);
     }
 
     public static Join concatenation(List<Tensor> given, int axis) {
@@ -57,7 +48,15 @@ public final class Join {
         Call call = call("concatenate", parts, axis);
         int along = call.axis(parts.getFirst(), axis);
         checkAlike(call, parts, along);
-        return new Join(call, parts, along);
+        long[] extents = parts.getFirst().shape().toArray();
+        extents[along] = 0;
+        for (Tensor part : parts) {
+            extents[along] += part.extent(along);
+            if (extents[along] < 0) {
+                throw call.refuse("the extent of axis " + along + " is past the limit of 2^63 - 1");
+            }
+        }
+        return new Join(call, parts, along, Checks.shape(call, extents));
     }
 
     public static Join stack(List<Tensor> given, int axis) {
@@ -69,8 +68,11 @@ public final class Join {
         }
         checkAlike(call, parts, -1);
         int along = Math.floorMod(axis, rank);
-        Slice[] widening = along(along, Slice.newAxis());
-        return new Join(call, parts.stream().map(part -> part.slice(widening)).toList(), along);
+        long[] extents = Arrays.copyOf(parts.getFirst().shape().toArray(), rank);
+        System.arraycopy(extents, along, extents, along + 1, rank - 1 - along);
+        extents[along] = parts.size();
+        Shape shape = Checks.shape(call, extents);
+        return new Join(call, parts.stream().map(part -> part.unsqueeze(along)).toList(), along, shape);
     }
 
     private static Call call(String operation, List<Tensor> parts, int axis) {
@@ -106,13 +108,6 @@ public final class Join {
         return call.refuse("part " + index + ", " + part.describe() + ", differs from the first in " + how);
     }
 
-    private static Slice[] along(int axis, Slice item) {
-        Slice[] items = new Slice[axis + 1];
-        Arrays.fill(items, Slice.all());
-        items[axis] = item;
-        return items;
-    }
-
     public Tensor into(Arena arena) {
         Tensor result = Tensor.allocate(arena, dtype, shape);
         into(result, Threads.one());
@@ -138,12 +133,12 @@ public final class Join {
             List<Move> moves = new ArrayList<>();
             long start = 0;
             for (Tensor part : parts) {
-                long end = start + part.shape().extent(axis);
-                Tensor place = target.slice(along(axis, Slice.range(start, end)));
-                if (end > start && !isThere(part, place)) {
+                long length = part.extent(axis);
+                Tensor place = target.narrow(axis, start, length);
+                if (length > 0 && !isThere(part, place)) {
                     moves.add(new Move(snapshots.of(part), place));
                 }
-                start = end;
+                start += length;
             }
             copy(moves, target, threads);
         }

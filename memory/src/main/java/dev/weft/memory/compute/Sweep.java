@@ -15,7 +15,7 @@ import java.util.function.Consumer;
 
 /** A walk over some views together: its checks, its copies of what overlaps, and its threads. */
 public final class Sweep {
-    /** Each then has a run of 128 elements in scratch memory. */
+    /** So many of the widest type still have runs of 128 elements if all are staged. */
     public static final int MOST_OPERANDS = 64;
 
     private final List<Operand> operands;
@@ -58,7 +58,7 @@ public final class Sweep {
                 }
                 extents[extents.length + axis] = one == 1 ? other : one;
             }
-            common = Shape.of(extents);
+            common = Checks.shape(call, extents);
         }
         return common;
     }
