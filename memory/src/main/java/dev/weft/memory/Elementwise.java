@@ -15,8 +15,8 @@ import java.util.function.LongUnaryOperator;
  * <ul>
  *   <li>The method's name gives the type that the function computes in. Operands of any other real type are {@linkplain
  *       Tensor#castTo(Tensor, Threads) cast} to it and from it.
- *   <li>The sources broadcast to the target's shape. The target may be one of them, or overlap them in any other way: the
- *       result is as if they were read first.
+ *   <li>The sources broadcast to the target's shape, and may have more leading axes if those have extent 1. The target may
+ *       be one of them, or overlap them in any other way: the result is as if they were read first.
  *   <li>The function is called once for each position, masked ones too, in no fixed order, and on several threads at once
  *       if they are allowed. If it throws, part of the target may have been written.
  *   <li>{@link IllegalArgumentException} is thrown, before anything is written, if a shape does not fit or a type is

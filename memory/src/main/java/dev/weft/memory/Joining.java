@@ -8,8 +8,9 @@ import java.util.List;
  * Joins tensors along an axis that they have, or along a new one. These rules hold for every method:
  *
  * <ul>
- *   <li>The parts and the target may be any views, in either byte order. Each element is copied once, with all its bits.
- *   <li>If the target overlaps a part, the result is as if all parts were read first.
+ *   <li>The parts and the target may be any views, in either byte order. Each element keeps all its bits.
+ *   <li>If the target overlaps a part, the result is as if all parts were read first. Only that, or a target that may
+ *       repeat elements, takes a temporary: otherwise each element is copied once.
  *   <li>A negative axis counts from the end of the result's axes.
  *   <li>{@link IllegalArgumentException} is thrown, before anything is written, if there is no part, or an element type,
  *       a shape or the axis does not fit; or if the target is read-only, or was made through a broadcast, windows or a

@@ -17,8 +17,9 @@ import java.util.stream.IntStream;
  *   <li>Integers are summed in 64 bits, and wrap there. Floats are summed pairwise on every axis: in float64 if the source
  *       or the target has that type, and otherwise in float32.
  *   <li>The order of the additions depends on the operands' types and layouts alone. So a result has the same bits for
- *       any threads and any vector width, apart from the sign and the payload of a NaN.
- *   <li>A NaN among the elements makes the result NaN. In a minimum or a maximum, -0.0 is less than 0.0.
+ *       any threads, vector width, kind of memory and byte order, apart from the sign and the payload of a NaN.
+ *   <li>A NaN among the elements makes the result NaN. In a minimum or a maximum, -0.0 is less than 0.0. A sum starts
+ *       from 0, so that of no elements is 0, and that of -0.0 alone is 0.0.
  *   <li>{@link IllegalArgumentException} is thrown, before anything is written, if a type is complex, an axis is outside
  *       the rank or named twice, or a minimum or a maximum is over an axis of extent 0; or if the target has another
  *       shape, is read-only, or was made through a broadcast, windows or a pad that maps two of its positions to one.

@@ -8,8 +8,9 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
 /**
- * The views that show the operands of a reduction in their simplest form. The source has the target's axes and then the reduced ones, at
- * least one of each. Both groups are in the order of the source's memory, and are merged where strides allow it.
+ * The views that show the operands of a reduction in their simplest form. The source has the target's axes and then the
+ * reduced ones, at least one of each. Both groups are in the order of the source's memory, and are merged where strides
+ * allow it.
  */
 record Arrangement(Layout source, Layout target) {
     /** For a source that is not empty, and a target with as many elements as the kept axes have. */

@@ -22,15 +22,16 @@ final class Blocking {
     /** The partial results of a tile, which should stay in the first-level cache. */
     static final int TILE_BYTES = 16 << 10;
 
-    /** A block, counted in partial results. One of many long rows that are not staged may be larger. */
+    /** The most that a block holds, at the width of the partial results. It then fits the buffer for staging. */
     static final int BLOCK_BYTES = 128 << 10;
 
+    /** The same for a block that is folded where it lies, and so needs no buffer. */
     private static final int LARGE_BLOCK_BYTES = 1 << 20;
 
     /** The rows of a block that is folded across: a group of groups. */
     private static final int MOST_ROWS = Fold.GROUP * Fold.GROUP;
 
-    /** Shorter rows are turned the other way as they are staged. */
+    /** Rows that are shorter than these two are turned the other way as they are staged. */
     private static final int SHORTEST_ALONG_BYTES = 128;
 
     private static final int SHORTEST_ACROSS_BYTES = 64;
@@ -52,10 +53,14 @@ final class Blocking {
     private static final BoundedCache<Job, Blocking> KNOWN = new BoundedCache<>(128);
 
     private final Arrangement arrangement;
+    /** The number of the source's axes that are the target's too. They come first. */
     private final int kept;
+
     private final long[] extents;
     private final long[] paces;
+    /** Of a partial result, in bytes. */
     private final int width;
+
     private final int bundle;
     private final boolean along;
     private final boolean staged;
@@ -104,7 +109,7 @@ final class Blocking {
         return known != null ? known : KNOWN.keep(job, new Blocking(operator, source, reduced, target, engine));
     }
 
-    /** A power of two that leaves a whole group of bundles, or 1 where they would still be short. */
+    /** The rows in a bundle: a power of two that leaves a whole group of them, or 1 if they would still be short. */
     private int rowsToBundle() {
         long row = extents[kept - 1];
         if (paces[kept - 1] != 1 || paces[extents.length - 1] != row || row > BUNDLE_BYTES) {
@@ -133,8 +138,10 @@ final class Blocking {
     }
 
     /**
-     * Grows a block along the source's memory. One that is folded {@code inRows} spans only the last reduced axis, and
-     * if sums round, the same part of it wherever the elements lie, so that staging changes no bit.
+     * Grows a block along the source's memory.
+     *
+     * @param inRows whether the layout and the type would let the rows be folded where they lie. A block then spans only
+     *     the last reduced axis. If sums round, it spans as much of that when it is staged, so that no bit changes.
      */
     private long[] sizes(boolean alongRows, boolean inRows) {
         long[] sizes = new long[extents.length];
@@ -181,7 +188,6 @@ final class Blocking {
         return arrangement;
     }
 
-    /** The number of the source's axes that are the target's too. */
     int kept() {
         return kept;
     }

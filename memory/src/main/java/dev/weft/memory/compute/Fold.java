@@ -22,7 +22,7 @@ interface Fold {
      * What changes a fold's code.
      *
      * @param onHeap whether the source is an array of the input's own type, and not native memory
-     * @param rows how many rows are folded across
+     * @param rows how many rows are folded across, or 0 for a fold along
      */
     record Key(Operator operator, DType input, DType partial, boolean onHeap, int vectorBits, int rows) {
         static final Class<? extends MemorySegment> NATIVE = MemorySegment.NULL.getClass();
@@ -74,8 +74,8 @@ interface Fold {
     int across(MemorySegment source, long from, long stride, MemorySegment partials, long to, int count);
 
     /**
-     * Folds the first {@code steps} steps of each row, each {@linkplain Key#leaf leaf} of them into one step of lanes. Those of all the
-     * rows' first leaves come first. A row of no steps has one empty leaf.
+     * Folds the first {@code steps} steps of each row, each {@linkplain Key#leaf leaf} of them into one step of lanes.
+     * The lanes of every row's first leaf come first. A row of no steps has one empty leaf.
      */
     void along(MemorySegment source, long from, long stride, int rows, int steps, MemorySegment lanes, long to);
 

@@ -27,8 +27,8 @@ final class Reducer implements AutoCloseable {
     private final Tensor target;
     private final RowFolder folder;
     private final int kept;
-    private final int read;
-    private final int width;
+    private final int inputWidth;
+    private final int partialWidth;
     /** Unless it is staged, where the source starts and how it steps, in bytes. */
     private final long origin;
 
@@ -40,15 +40,15 @@ final class Reducer implements AutoCloseable {
         this.target = givenTarget.view(plan.arrangement().target());
         this.stage = plan.isStaged() ? room.asSlice(STAGE_AT, Blocking.BLOCK_BYTES) : null;
         this.kept = plan.kept();
-        this.read = plan.key().input().byteSize();
-        this.width = plan.key().partial().byteSize();
-        this.origin = plan.isStaged() ? 0 : Operands.map(source).elementAt(0) * read;
+        this.inputWidth = plan.key().input().byteSize();
+        this.partialWidth = plan.key().partial().byteSize();
+        this.origin = plan.isStaged() ? 0 : Operands.map(source).elementAt(0) * inputWidth;
         this.strides = Axes.paces(source);
-        Arrays.setAll(strides, axis -> strides[axis] * read);
+        Arrays.setAll(strides, axis -> strides[axis] * inputWidth);
         this.folder = new RowFolder(plan, stage == null ? source.segment() : stage, room);
     }
 
-    /** Works out a tile of the target: in place, if that takes one block and no conversion. */
+    /** Works out a tile of the target: in place, if it has one block and is dense native memory of the partial type. */
     void complete(long tile) {
         Tile first = plan.block(tile, 0);
         Tensor place = first.of(target);
@@ -66,14 +66,14 @@ final class Reducer implements AutoCloseable {
     MemorySegment reduce(long tile, long first, long count) {
         int results = (int) Axes.size(plan.block(tile, 0).extents(), 0, kept);
         addPairwise(first, count, FIRST_SLOT, results, (block, slot) -> fold(plan.block(tile, block), room, slot));
-        return room.asSlice(FIRST_SLOT, (long) results * width);
+        return room.asSlice(FIRST_SLOT, (long) results * partialWidth);
     }
 
     /** Adds up what other reducers returned, in the same way. */
     MemorySegment combine(List<MemorySegment> spans) {
         long byteSize = spans.getFirst().byteSize();
         Term term = (span, slot) -> MemorySegment.copy(spans.get((int) span), 0, room, slot, byteSize);
-        addPairwise(0, spans.size(), FIRST_SLOT, (int) (byteSize / width), term);
+        addPairwise(0, spans.size(), FIRST_SLOT, (int) (byteSize / partialWidth), term);
         return room.asSlice(FIRST_SLOT, byteSize);
     }
 
@@ -87,6 +87,7 @@ final class Reducer implements AutoCloseable {
         void write(long index, long slot);
     }
 
+    /** Splits at a power of two, so that a span of such a length is a whole branch. Uses the slots from {@code slot} on. */
     private void addPairwise(long first, long count, long slot, int results, Term term) {
         if (count == 1) {
             term.write(first, slot);
@@ -115,7 +116,7 @@ final class Reducer implements AutoCloseable {
             } else {
                 folder.across(from[0], strides[strides.length - 1], terms, line, out, to);
             }
-            to += (long) line * width;
+            to += (long) line * partialWidth;
         } while (lines.advance());
     }
 
@@ -131,13 +132,18 @@ final class Reducer implements AutoCloseable {
         part.castTo(Tensor.wrap(buffer, plan.key().input(), part.shape()));
         int lines = (int) Axes.size(extents, 0, outer);
         if (plan.isAlong()) {
-            folder.along(0, (long) terms * read, lines, terms, out, slot);
+            folder.along(0, (long) terms * inputWidth, lines, terms, out, slot);
             return;
         }
         int count = (int) Axes.size(extents, outer, kept);
         for (long line = 0; line < lines; line++) {
             folder.across(
-                    line * terms * count * read, (long) count * read, terms, count, out, slot + line * count * width);
+                    line * terms * count * inputWidth,
+                    (long) count * inputWidth,
+                    terms,
+                    count,
+                    out,
+                    slot + line * count * partialWidth);
         }
     }
 

@@ -10,7 +10,7 @@ final class Route {
     static final int LONGEST_RUN = 1 << 30;
 
     /** All the staged parts of a tile together, which should stay in the second-level cache. */
-    static final int STAGED_BYTES = 128 << 10;
+    private static final int STAGED_BYTES = 128 << 10;
 
     /** Shorter rows cost more in calls than they do to copy. */
     private static final int SHORTEST_RUN = 64;
@@ -26,7 +26,7 @@ final class Route {
     private final Tiling tiling;
     private final int runAxis;
 
-    /** For operands of one shape, which is not empty, and at least so many tiles. */
+    /** For operands of one shape, which is not empty. It is cut into at least {@code parts} tiles. */
     Route(List<Operand> given, int parts) {
         boolean ordered = isOrdered(given);
         this.operands = ordered ? given : arranged(given);

@@ -8,7 +8,10 @@ import static dev.weft.memory.compute.Fold.STREAMS;
 
 import java.lang.foreign.MemorySegment;
 
-/** Folds rows of adjacent elements into partial results in native memory, by way of one thread's scratch. Offsets count bytes. */
+/**
+ * Folds rows of adjacent elements into partial results in native memory, by way of one thread's scratch. Offsets and
+ * strides count bytes.
+ */
 final class RowFolder {
     /** The lanes that wait to be folded further, which should stay in the first-level cache. */
     private static final int LANES_BYTES = 16 << 10;
@@ -48,19 +51,24 @@ final class RowFolder {
     void across(long from, long stride, int rows, int count, MemorySegment out, long to) {
         if (bundle == 1) {
             byGroups(from, stride, rows, count, out, to);
-            return;
+        } else {
+            byBundles(from, stride, rows, count, out, to);
         }
+    }
+
+    /** Folds the whole bundles into one, puts the spare rows behind it, and then folds all those rows. */
+    private void byBundles(long from, long stride, int rows, int count, MemorySegment out, long to) {
         long rowBytes = (long) count * partials.width();
         int bundles = rows / bundle;
         int spare = rows % bundle;
-        int left = bundles > 0 ? bundle : 0;
+        int folded = bundles > 0 ? bundle : 0;
         if (bundles > 0) {
             byGroups(from, bundle * stride, bundles, bundle * count, room, BUNDLE_AT);
         }
         if (spare > 0) {
-            group(source, from + (rows - spare) * stride, 0, 1, spare * count, room, BUNDLE_AT + left * rowBytes);
+            group(source, from + (rows - spare) * stride, 0, 1, spare * count, room, BUNDLE_AT + folded * rowBytes);
         }
-        byHalves(BUNDLE_AT, left + spare, count);
+        byHalves(BUNDLE_AT, folded + spare, count);
         MemorySegment.copy(room, BUNDLE_AT, out, to, rowBytes);
     }
 
@@ -105,6 +113,7 @@ final class RowFolder {
         int steps = length / lanes;
         int leaves = Math.max(Math.ceilDiv(steps, leaf), 1);
         int batch = LANES_BYTES / STEP_BYTES / leaves;
+        // Too few rows to fill the streams go one at a time, if their leaves can.
         if (Math.min(rows, batch) < STREAMS && leaves > STREAMS) {
             batch = 1;
         }
@@ -130,13 +139,7 @@ final class RowFolder {
         int whole = steps / leaf;
         long leafBytes = (long) leaf * lanes * source.width();
         fold.along(source.memory(), from, leafBytes, whole, leaf, room, LANES_AT);
-        fold.along(
-                source.memory(),
-                from + whole * leafBytes,
-                0,
-                1,
-                steps % leaf,
-                room,
-                LANES_AT + (long) whole * STEP_BYTES);
+        long lastLanes = LANES_AT + (long) whole * STEP_BYTES;
+        fold.along(source.memory(), from + whole * leafBytes, 0, 1, steps % leaf, room, lastLanes);
     }
 }
