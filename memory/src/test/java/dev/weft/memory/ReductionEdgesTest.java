@@ -21,8 +21,8 @@ class ReductionEdgesTest {
     void rowsOfAnyNumberAndLengthFoldAtEachWidth() {
         for (int rows = 1; rows <= 19; rows++) {
             int columns = 33 + 37 * rows * (rows % 4);
-            Tensor source = Tensor.wrap(
-                    new SplittableRandom(rows).ints(rows * columns, -99, 99).toArray(), rows, columns);
+            IntStream values = new SplittableRandom(rows).ints((long) rows * columns, -99, 99);
+            Tensor source = Tensor.wrap(values.toArray(), rows, columns);
             long[][] expected = {new long[columns], new long[rows]};
             Oracles.eachPosition(source.shape(), at -> {
                 expected[0][(int) at[1]] += source.getLong(at);
