@@ -13,7 +13,9 @@ import dev.weft.views.Shape;
 import dev.weft.views.index.AxisMap;
 import dev.weft.views.index.IndexMap;
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.util.Arrays;
 import java.util.Objects;
 
@@ -27,6 +29,14 @@ final class AccessorTemplate extends Accessor {
     private static final int WIDTH = TYPE.byteSize();
     /** Strides lead to a byte offset or, if the view has none, to the row-major index that its map takes. */
     private static final long UNIT = KEY.strided() ? WIDTH : 1;
+
+    /** Two calls shorter than {@link Bits#load}, which leaves more of the JIT's depth of inlining to the user's loop. */
+    private static final VarHandle CELL = switch (WIDTH) {
+        case 1 -> ValueLayout.JAVA_BYTE.varHandle();
+        case 2 -> ValueLayout.JAVA_SHORT_UNALIGNED.varHandle();
+        case 4 -> ValueLayout.JAVA_INT_UNALIGNED.varHandle();
+        default -> ValueLayout.JAVA_LONG_UNALIGNED.varHandle();
+    };
 
     private final MemorySegment segment;
     private final IndexMap map;
@@ -321,13 +331,28 @@ final class AccessorTemplate extends Accessor {
         if (!KEY.strided() && offset == AxisMap.MASKED * WIDTH) {
             return Conversions.convert(Conversions.bitsOf(map.fillAt(at), TYPE), TYPE, as);
         }
-        return Conversions.convert(ordered(Bits.load(KEY.segment().cast(segment), offset, WIDTH)), TYPE, as);
+        MemorySegment exact = KEY.segment().cast(segment);
+        long bits = switch (WIDTH) {
+            case 1 -> (byte) CELL.get(exact, offset);
+            case 2 -> (short) CELL.get(exact, offset);
+            case 4 -> (int) CELL.get(exact, offset);
+            default -> (long) CELL.get(exact, offset);
+        };
+        return Conversions.convert(ordered(bits), TYPE, as);
     }
 
     private void store(long at, long bits, DType from) {
         long offset = KEY.strided() ? at : map.elementAt(at) * WIDTH;
-        if (KEY.strided() || offset != AxisMap.MASKED * WIDTH) {
-            Bits.store(KEY.segment().cast(segment), offset, WIDTH, ordered(Conversions.convert(bits, from, TYPE)));
+        if (!KEY.strided() && offset == AxisMap.MASKED * WIDTH) {
+            return;
+        }
+        MemorySegment exact = KEY.segment().cast(segment);
+        long stored = ordered(Conversions.convert(bits, from, TYPE));
+        switch (WIDTH) {
+            case 1 -> CELL.set(exact, offset, (byte) stored);
+            case 2 -> CELL.set(exact, offset, (short) stored);
+            case 4 -> CELL.set(exact, offset, (int) stored);
+            default -> CELL.set(exact, offset, stored);
         }
     }
 

@@ -140,9 +140,7 @@ public final class Indexing {
 
     /** {@linkplain #maskedSelect(Tensor, Tensor, Tensor, Threads) Selects} into a new tensor of rank 1, which they fill. */
     public static Tensor maskedSelect(Arena arena, Tensor source, Tensor mask) {
-        Tensor target = Tensor.allocate(arena, source.dtype(), countNonzero(mask));
-        maskedSelect(source, mask, target);
-        return target;
+        return byMask(Threads.one()).select(arena, source, mask);
     }
 
     /** {@linkplain #maskedSelect(Tensor, Tensor, Tensor, Threads) Selects} on the calling thread. */

@@ -41,6 +41,9 @@ class IndexingTest {
         assertTrue(Indexing.maskedSelect(arena, list(7, 8, 9), mask(1, 0, 1)).contentEquals(list(7, 9)));
         assertEquals(0, Indexing.maskedSelect(arena, list(7), mask(0)).size());
         assertRefused(
+                "maskedSelect from int32[1] with mask int32[1]: a mask",
+                () -> Indexing.maskedSelect(arena, list(7), list(1)));
+        assertRefused(
                 "take on axis 2 of int32[1] with indices int32[1]: axis 2",
                 () -> Indexing.take(arena, list(7), 2, list(0)));
     }

@@ -70,6 +70,14 @@ class ReductionEdgesTest {
     }
 
     @Test
+    void allOfANarrowOrAWideCropIsSummed() {
+        Tensor ones = Tensor.wrap(new float[] {1}).broadcast(40, 50, 90).copy(arena);
+        assertEquals(2000 * 33, Reductions.sum(ones.narrow(2, 1, 33)).getInt());
+        assertEquals(40 * 49 * 90, Reductions.sum(ones.narrow(1, 1, 49)).getInt());
+        assertEquals(40 * 17, Reductions.sum(arena, ones.narrow(1, 0, 17), 0, 1).getInt(89));
+    }
+
+    @Test
     void theLastOf64AxesCanBeReducedOrKept() {
         long[] extents = new long[64];
         Arrays.fill(extents, 1);

@@ -28,6 +28,9 @@ final class Blocking {
     /** The same for a block that is folded where it lies, and so needs no buffer. */
     private static final int LARGE_BLOCK_BYTES = 1 << 20;
 
+    /** Planning a smaller block costs more than copying it. */
+    private static final int SMALLEST_BLOCK_BYTES = 8 << 10;
+
     /** The rows of a block that is folded across: a group of groups. */
     private static final int MOST_ROWS = Fold.GROUP * Fold.GROUP;
 
@@ -81,7 +84,10 @@ final class Blocking {
         this.bundle = rowsToBundle();
         boolean longKept = bundle > 1 || isLongRow(kept - 1, SHORTEST_ACROSS_BYTES);
         this.along = longReduced || (!longKept && isBetterAlong());
-        boolean inRows = (longReduced || longKept) && Operands.map(source).strides() != null && source.dtype() == input;
+        boolean inRows = (longReduced || longKept)
+                && !hasSmallBlocksInRows()
+                && Operands.map(source).strides() != null
+                && source.dtype() == input;
         this.staged = !inRows || Format.of(source).swapped() || !takesVectors(source.segment(), input);
         boolean onHeap = !staged && !source.segment().isNative();
         this.key = new Fold.Key(operator, input, partial, onHeap, engine.bits(Knob.RUN_BITS), 0);
@@ -118,6 +124,12 @@ final class Blocking {
         long rows =
                 Long.highestOneBit(Math.min(BUNDLE_BYTES / (row * width), extents[extents.length - 1] / Fold.GROUP));
         return rows * row * width < 2 * SHORTEST_ACROSS_BYTES ? 1 : (int) rows;
+    }
+
+    /** A block in rows spans one reduced axis. Where others follow, as in all of a narrow crop, staging takes them too. */
+    private boolean hasSmallBlocksInRows() {
+        int last = extents.length - 1;
+        return last > kept && Axes.size(extents, 0, kept) * extents[last] < SMALLEST_BLOCK_BYTES / width;
     }
 
     private boolean isLongRow(int axis, int byteSize) {

@@ -4,12 +4,23 @@ import dev.weft.memory.DType;
 import dev.weft.memory.Tensor;
 import dev.weft.memory.Threads;
 import dev.weft.memory.engine.Engine;
+import java.lang.foreign.Arena;
 
 /** The shape rules of the operations by mask. Each counts its mask first, so a refusal comes before any write. */
 public record ByMask(Threads threads, Engine engine) {
     public long count(Tensor mask) {
         checkMask(new Call(() -> "countNonzero of " + mask.describe()), mask, mask);
         return new Packing(mask, 1, Crew.of(threads, engine, mask.shape().size(), mask), engine).count();
+    }
+
+    public Tensor select(Arena arena, Tensor source, Tensor mask) {
+        checkMask(
+                new Call(() -> "maskedSelect from " + source.describe() + " with mask " + mask.describe()),
+                mask,
+                source);
+        Tensor target = Tensor.allocate(arena, source.dtype(), count(mask));
+        select(source, mask, target);
+        return target;
     }
 
     public long select(Tensor source, Tensor mask, Tensor target) {
