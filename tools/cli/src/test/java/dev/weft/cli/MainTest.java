@@ -57,7 +57,7 @@ class MainTest {
             view;--flip;0;IN;--flip;0;OUT;--threads;2;--flip=1          | int32[2, 3]   | 2 1 0 5 4 3
             view;IN;OUT;--permute;(1, 0);--reshape;[2 3];--flip;-1, -2  | int32[2, 3]   | 5 2 4 1 3 0
             view;IN;OUT;--slice;-1:, -2:                                | int32[1, 2]   | 4 5
-            view;IN;OUT;--slice;[-1, -1];--reshape;(1,);--reshape;()    | int32[]       | 5
+            view;IN;OUT;--slice;[-1:, -1];--reshape;(1,);--reshape;()   | int32[]       | 5
             view;IN;OUT;--slice;..., 0;--to;Float16                     | float16[2]    | 0 3
             """)
     void appliesStepsInOrder(String command, String result, String values) throws IOException {
