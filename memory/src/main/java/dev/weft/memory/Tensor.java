@@ -130,8 +130,8 @@ public final class Tensor implements Viewable<Tensor> {
 
     /**
      * Returns exactly the bytes of this view, if its elements follow each other there in row-major and native byte order.
-     * That is what a C function or a channel takes. For a {@linkplain #copy copy} it is always present. For a view through a pad, a
-     * roll, an index list or a layout of your own, it may be absent even so.
+     * That is what a C function or a channel takes. For a {@linkplain #copy copy} it is always present. For a view
+     * through a pad, a roll, an index list or a layout of your own, it may be absent even so.
      */
     public Optional<MemorySegment> denseSegment() {
         return Operands.isDense(this, ByteOrder.nativeOrder()) || size() == 0
@@ -366,9 +366,7 @@ public final class Tensor implements Viewable<Tensor> {
 
     /** Returns a row-major copy in new memory, in native byte order. */
     public Tensor copy(Arena arena) {
-        Tensor copy = allocate(arena, dtype, shape());
-        copyTo(copy);
-        return copy;
+        return cast(arena, dtype);
     }
 
     /**

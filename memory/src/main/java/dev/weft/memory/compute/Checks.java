@@ -5,7 +5,6 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import dev.weft.memory.Tensor;
 import dev.weft.memory.indexed.Call;
 import dev.weft.memory.indexed.Operands;
-import dev.weft.views.Shape;
 import dev.weft.views.index.Aliasing;
 import dev.weft.views.index.IndexMap;
 import java.lang.foreign.MemorySegment;
@@ -30,15 +29,6 @@ final class Checks {
             throw call.refuse("the target is read-only");
         }
         accessible(target);
-    }
-
-    /** The shape of a result. If it is past the limits of a shape, the refusal names the call. */
-    static Shape shape(Call call, long[] extents) {
-        try {
-            return Shape.of(extents);
-        } catch (IllegalArgumentException e) {
-            throw call.refuse(String.valueOf(e.getMessage()));
-        }
     }
 
     /** Whether no two positions share an element, so that they may be written in any order. */

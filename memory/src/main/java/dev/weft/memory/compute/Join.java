@@ -56,7 +56,7 @@ public final class Join {
                 throw call.refuse("the extent of axis " + along + " is past the limit of 2^63 - 1");
             }
         }
-        return new Join(call, parts, along, Checks.shape(call, extents));
+        return new Join(call, parts, along, call.shape(extents));
     }
 
     public static Join stack(List<Tensor> given, int axis) {
@@ -71,7 +71,7 @@ public final class Join {
         long[] extents = Arrays.copyOf(parts.getFirst().shape().toArray(), rank);
         System.arraycopy(extents, along, extents, along + 1, rank - 1 - along);
         extents[along] = parts.size();
-        Shape shape = Checks.shape(call, extents);
+        Shape shape = call.shape(extents);
         return new Join(call, parts.stream().map(part -> part.unsqueeze(along)).toList(), along, shape);
     }
 

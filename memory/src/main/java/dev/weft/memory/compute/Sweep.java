@@ -58,7 +58,7 @@ public final class Sweep {
                 }
                 extents[extents.length + axis] = one == 1 ? other : one;
             }
-            common = Checks.shape(call, extents);
+            common = call.shape(extents);
         }
         return common;
     }

@@ -33,11 +33,7 @@ public record ByIndex(Threads threads, Engine engine) {
     private static Shape shapeOfSlices(Call call, Tensor table, int axis, Tensor indices) {
         long[] extents = spliced(
                 table.shape().toArray(), call.axis(table, axis), indices.shape().toArray());
-        try {
-            return Shape.of(extents);
-        } catch (IllegalArgumentException e) {
-            throw call.refuse(String.valueOf(e.getMessage()));
-        }
+        return call.shape(extents);
     }
 
     /** Each index names one element of its line along {@code axis}. */

@@ -25,6 +25,15 @@ public record Call(Supplier<String> name) {
         return axis < 0 ? axis + rank : axis;
     }
 
+    /** The shape of a result. If it is past the limits of a shape, the refusal names the call. */
+    public Shape shape(long[] extents) {
+        try {
+            return Shape.of(extents);
+        } catch (IllegalArgumentException e) {
+            throw refuse(String.valueOf(e.getMessage()));
+        }
+    }
+
     /** Checks that elements of {@code source} may go to {@code target}. Only sums may go to one that repeats. */
     void checkTarget(Tensor source, Tensor target, Action action) {
         if (source.dtype() != target.dtype()) {

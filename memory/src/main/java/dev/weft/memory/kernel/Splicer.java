@@ -93,7 +93,7 @@ public final class Splicer implements ClassTransform {
                 .anyMatch(annotation -> annotation.className().equalsString(NotInlined.class.descriptorString()));
     }
 
-    /** Only the JDK's own methods can ask not to be inlined, but none is that is longer than {@code FreqInlineSize}. */
+    /** Only the JDK's own methods can ask not to be inlined, but C2 inlines none past {@code FreqInlineSize} bytes. */
     static void pad(CodeBuilder code) {
         for (int k = 0; k < LONGEST_INLINED; k++) {
             code.nop();
