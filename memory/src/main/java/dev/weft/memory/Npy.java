@@ -3,6 +3,7 @@ package dev.weft.memory;
 import dev.weft.memory.file.AtomicFile;
 import dev.weft.memory.file.BlockWriter;
 import dev.weft.memory.file.FileErrors;
+import dev.weft.memory.file.MappedFiles;
 import dev.weft.memory.file.NpyHeader;
 import java.io.IOException;
 import java.lang.foreign.Arena;
@@ -49,7 +50,7 @@ public final class Npy {
             NpyHeader header = NpyHeader.read(Channels.newInputStream(channel));
             long start = channel.position();
             header.requireData(channel.size() - start);
-            MemorySegment data = channel.map(mode, start, header.dataSize(), arena);
+            MemorySegment data = MappedFiles.map(path, channel, mode, start, header.dataSize(), arena);
             return header.wrap(data);
         } catch (IOException e) {
             throw FileErrors.of(readOnly ? "read" : "map for writing", path, e);

@@ -1,5 +1,6 @@
 package dev.weft.memory.checkpoint;
 
+import dev.weft.memory.FileStamp;
 import dev.weft.memory.file.Checkpoint;
 import dev.weft.memory.file.FileErrors;
 import dev.weft.memory.file.Names;
@@ -7,7 +8,6 @@ import dev.weft.memory.file.SafetensorsEntry;
 import dev.weft.memory.file.SafetensorsFile;
 import java.io.IOException;
 import java.lang.foreign.Arena;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -21,9 +21,9 @@ import java.util.TreeMap;
 /**
  * What a job reads: a set, or a checkpoint as a set of one rank.
  *
- * @param stamps for every file that is read, a text that changes when the file does
+ * @param stamps of every file that is read
  */
-record Input(Map<Path, String> stamps, Map<String, Weight> weights, Map<String, String> metadata, Locator locator) {
+record Input(Map<Path, FileStamp> stamps, Map<String, Weight> weights, Map<String, String> metadata, Locator locator) {
     @FunctionalInterface
     interface Locator {
         Shard shardAt(Weight weight, int rank);
@@ -56,34 +56,17 @@ record Input(Map<Path, String> stamps, Map<String, Weight> weights, Map<String, 
             weights.put(name, weight);
             shards.put(name, new Shard(file.path(), file.header().position(name), weight.dtype(), weight.shape()));
         }
-        Map<Path, String> stamps = new LinkedHashMap<>();
+        Map<Path, FileStamp> stamps = new LinkedHashMap<>();
         for (Path file : files) {
-            stamps.put(file, stampOf(file));
+            stamps.put(file, FileStamp.of(file));
         }
         return new Input(
                 stamps, weights, checkpoint.metadata(), (weight, _) -> Names.find(path, shards, weight.name()));
     }
 
-    /**
-     * A checksum would cost a pass over the data. The time of the last status change also shows a rewrite that keeps
-     * the time of modification, as {@code cp -p} does, and unlike a device number it is the same on every machine.
-     */
-    static String stampOf(Path file) throws IOException {
-        boolean unix = file.getFileSystem().supportedFileAttributeViews().contains("unix");
-        try {
-            Map<String, Object> facts =
-                    Files.readAttributes(file, unix ? "unix:size,lastModifiedTime,ctime" : "size,lastModifiedTime");
-            return file.toAbsolutePath().normalize() + " " + new TreeMap<>(facts);
-        } catch (IOException e) {
-            throw FileErrors.of("read", file, e);
-        }
-    }
-
     void requireUnchanged() throws IOException {
-        for (Map.Entry<Path, String> each : stamps.entrySet()) {
-            if (!stampOf(each.getKey()).equals(each.getValue())) {
-                throw FileErrors.of("read", each.getKey(), new IOException("the file changed while the job ran"));
-            }
+        for (FileStamp stamp : stamps.values()) {
+            stamp.requireUnchanged();
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.weft.memory.checkpoint;
 
+import dev.weft.memory.FileStamp;
 import dev.weft.memory.Safetensors;
 import dev.weft.memory.TensorInfo;
 import dev.weft.memory.file.FileErrors;
@@ -34,11 +35,11 @@ public final class ShardSet {
     /** For each tensor, where it starts in each rank's file. The headers themselves would fill a small heap. */
     private final Map<String, long[]> positions = new HashMap<>();
     /** Taken before each file is read, so that a job notices if the set is replaced while it is being opened. */
-    private final Map<Path, String> stamps = new LinkedHashMap<>();
+    private final Map<Path, FileStamp> stamps = new LinkedHashMap<>();
 
     private ShardSet(Path manifestFile) throws IOException {
         this.manifestFile = manifestFile;
-        stamps.put(manifestFile, Input.stampOf(manifestFile));
+        stamps.put(manifestFile, FileStamp.of(manifestFile));
         this.manifest = ManifestJson.read(manifestFile);
         manifest.weights().forEach(weight -> weights.put(weight.name(), weight));
         for (int rank = 0; rank < manifest.mesh().size(); rank++) {
@@ -86,7 +87,7 @@ public final class ShardSet {
 
     private void readShard(int rank) throws IOException {
         Path file = FileErrors.requireRegular(fileOf(rank));
-        stamps.put(file, Input.stampOf(file));
+        stamps.put(file, FileStamp.of(file));
         try (FileChannel channel = FileChannel.open(file)) {
             SafetensorsHeader header = SafetensorsHeader.read(channel);
             requireMember(header.metadata(), rank);

@@ -45,7 +45,7 @@ public record NpzArchive(ZipFile zip, SequencedMap<String, NpzMember> members) i
         try (FileChannel channel = FileChannel.open(FileErrors.requireMappable(path))) {
             ZipFile zip = openZip(path, channel);
             try {
-                return new NpzArchive(zip, Collections.unmodifiableSequencedMap(members(zip, channel, arena)));
+                return new NpzArchive(zip, Collections.unmodifiableSequencedMap(members(path, zip, channel, arena)));
             } catch (IOException | RuntimeException e) {
                 zip.close();
                 throw e;
@@ -69,13 +69,15 @@ public record NpzArchive(ZipFile zip, SequencedMap<String, NpzMember> members) i
         }
     }
 
-    private static SequencedMap<String, NpzMember> members(ZipFile zip, FileChannel channel, Arena arena)
+    private static SequencedMap<String, NpzMember> members(Path path, ZipFile zip, FileChannel channel, Arena arena)
             throws IOException {
         List<? extends ZipEntry> entries = zip.stream().toList();
         long fileSize = channel.size();
         IdentityHashMap<ZipEntry, Long> starts = locateStored(entries, channel, fileSize);
         // One mapping for all: a process may have only some 65,000.
-        MemorySegment file = starts.isEmpty() ? MemorySegment.NULL : channel.map(MapMode.READ_ONLY, 0, fileSize, arena);
+        MemorySegment file = starts.isEmpty()
+                ? MemorySegment.NULL
+                : MappedFiles.map(path, channel, MapMode.READ_ONLY, 0, fileSize, arena);
         SequencedMap<String, NpzMember> members = new LinkedHashMap<>();
         Set<String> unchanged = unchangedNames(entries);
         for (ZipEntry entry : entries) {

@@ -16,7 +16,8 @@ public record SafetensorsFile(Path path, SafetensorsHeader header, MemorySegment
     public static SafetensorsFile map(Path path, Arena arena) throws IOException {
         try (FileChannel channel = FileChannel.open(FileErrors.requireMappable(path))) {
             SafetensorsHeader header = SafetensorsHeader.read(channel);
-            return new SafetensorsFile(path, header, channel.map(MapMode.READ_ONLY, 0, header.fileSize(), arena));
+            return new SafetensorsFile(
+                    path, header, MappedFiles.map(path, channel, MapMode.READ_ONLY, 0, header.fileSize(), arena));
         } catch (IOException e) {
             throw FileErrors.of("read", path, e);
         }

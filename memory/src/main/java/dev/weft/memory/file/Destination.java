@@ -1,0 +1,53 @@
+package dev.weft.memory.file;
+
+import java.io.IOException;
+import java.nio.file.AccessMode;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFileAttributeView;
+import java.nio.file.attribute.PosixFileAttributes;
+
+/**
+ * The place to which a finished file is renamed, so that links, mode and owner end up as after a write in place.
+ *
+ * @param file the file behind any symbolic links. It need not exist yet.
+ */
+public record Destination(Path file) {
+    /** Follows links, and refuses a read-only file, a folder, a pipe and a device. The caller names the path. */
+    public static Destination of(Path path) throws IOException {
+        try {
+            Path existing = FileErrors.requireRegular(path).toRealPath();
+            // A rename would replace a read-only file without asking.
+            existing.getFileSystem().provider().checkAccess(existing, AccessMode.WRITE);
+            return new Destination(existing);
+        } catch (NoSuchFileException _) {
+            // A cycle of links fails with another exception, so this ends.
+            return Files.isSymbolicLink(path)
+                    ? of(path.resolveSibling(Files.readSymbolicLink(path)))
+                    : new Destination(path);
+        }
+    }
+
+    /**
+     * Gives a replacement the mode, group and owner of the file that is here now, if there is one. Call it before the
+     * replacement holds data, which may be private.
+     */
+    public void passAccessTo(Path replacement) throws IOException {
+        PosixFileAttributeView view = Files.getFileAttributeView(replacement, PosixFileAttributeView.class);
+        if (view == null || !Files.exists(file)) {
+            return;
+        }
+        PosixFileAttributes old = Files.readAttributes(file, PosixFileAttributes.class);
+        if (!old.permissions().equals(view.readAttributes().permissions())) {
+            view.setPermissions(old.permissions());
+        }
+        try {
+            view.setGroup(old.group());
+            view.setOwner(old.owner());
+        } catch (FileSystemException _) {
+            // Only a privileged user may give a file away. For any other it becomes their own.
+        }
+    }
+}
