@@ -28,7 +28,7 @@
   </modules>
 
   <properties>
-    <revision>0.1.0</revision>
+    <revision>0.2.0</revision>
     <!-- The date of every file in a jar or an archive, so that two builds give the same bytes. -->
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
     <!-- The libraries turn this off. No other module is installed, packaged or documented. -->

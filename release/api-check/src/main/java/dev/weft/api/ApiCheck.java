@@ -20,6 +20,8 @@ import japicmp.model.JApiCompatibility;
 import japicmp.model.JApiCompatibilityChange;
 import japicmp.model.JApiCompatibilityChangeType;
 import japicmp.model.JApiParameter;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
@@ -50,16 +52,18 @@ public final class ApiCheck {
 
     private ApiCheck() {}
 
-    /** Takes the folder of the old jars and that of the new. */
-    public static void main(String[] args) {
+    /** Takes the folder of the old jars, that of the new, and the list of the breaks that are meant. */
+    public static void main(String[] args) throws IOException {
         Build before = Build.in(Path.of(args[0]));
         List<String> breaks = breaks(before, Build.in(Path.of(args[1])));
-        if (!breaks.isEmpty()) {
-            breaks.forEach(System.out::println);
-            System.out.println("Changes that break the API: " + breaks.size());
+        List<String> objections = ListedBreaks.objections(Files.readString(Path.of(args[2])), breaks);
+        if (!objections.isEmpty()) {
+            objections.forEach(System.out::println);
+            System.out.println("Undo each break, or list it in " + args[2] + " as: BREAK because REASON");
             System.exit(1);
         }
         System.out.println("Compatible: " + String.join(", ", before.exports().keySet()));
+        System.out.println("Breaks that are listed with a reason: " + breaks.size());
     }
 
     static List<String> breaks(Build before, Build after) {
