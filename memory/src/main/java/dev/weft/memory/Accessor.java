@@ -11,10 +11,10 @@ import java.lang.invoke.MethodHandles;
  * Reads and writes the elements of one view by their coordinates, for hot loops. It allocates nothing, and on a strided
  * view it compiles to about what a loop written over the segment would.
  *
- * <p>The methods do what those of the same names in {@link Tensor} do. They convert as a {@linkplain
+ * <p>The methods do what those of the same names in {@link Tensor} do. A getter converts as a {@linkplain
  * Tensor#castTo(Tensor, Threads) cast} does. A masked position reads as its fill, and a write to it is dropped. They
  * throw {@link IndexOutOfBoundsException} for a position outside the shape, as any negative one is, and {@link
- * IllegalArgumentException} for one of another rank. Past rank 4, pass an array and reuse it.
+ * IllegalArgumentException} for one of another rank or a value that does not fit the element type. Past rank 4, pass an array and reuse it.
  *
  * <p>A setter takes the value first. An accessor is immutable, and any thread that may use the tensor may use it. The
  * class cannot be extended.

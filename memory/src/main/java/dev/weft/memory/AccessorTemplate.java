@@ -7,6 +7,7 @@ import static dev.weft.memory.DType.INT64;
 
 import dev.weft.memory.element.Bits;
 import dev.weft.memory.element.Conversions;
+import dev.weft.memory.element.Numbers;
 import dev.weft.memory.kernel.Templates;
 import dev.weft.views.Layout;
 import dev.weft.views.Shape;
@@ -329,7 +330,7 @@ final class AccessorTemplate extends Accessor {
     private long load(long at, DType as) {
         long offset = KEY.strided() ? at : map.elementAt(at) * WIDTH;
         if (!KEY.strided() && offset == AxisMap.MASKED * WIDTH) {
-            return Conversions.convert(Conversions.bitsOf(map.fillAt(at), TYPE), TYPE, as);
+            return Conversions.convert(Numbers.bitsOf(map.fillAt(at), TYPE), TYPE, as);
         }
         MemorySegment exact = KEY.segment().cast(segment);
         long bits = switch (WIDTH) {
@@ -341,7 +342,14 @@ final class AccessorTemplate extends Accessor {
         return Conversions.convert(ordered(bits), TYPE, as);
     }
 
+    private IllegalArgumentException misfit(long bits, DType from) {
+        return new IllegalArgumentException(name() + Numbers.misfit(bits, from, TYPE));
+    }
+
     private void store(long at, long bits, DType from) {
+        if (!Numbers.fits(bits, from, TYPE, WIDTH)) {
+            throw misfit(bits, from);
+        }
         long offset = KEY.strided() ? at : map.elementAt(at) * WIDTH;
         if (!KEY.strided() && offset == AxisMap.MASKED * WIDTH) {
             return;

@@ -2,6 +2,7 @@ package dev.weft.memory;
 
 import dev.weft.memory.element.Conversions;
 import dev.weft.memory.element.Format;
+import dev.weft.memory.element.Numbers;
 import dev.weft.views.Layout;
 import dev.weft.views.Shape;
 import dev.weft.views.index.AxisMap;
@@ -65,7 +66,14 @@ final class Elements {
 
     /** Returns whether it wrote. A complex element gets the value as its real part. */
     boolean set(long bits, DType from, long[] position) {
-        return store(Conversions.convert(bits, from, partType), 0, position);
+        return store(fitted(bits, from, position), 0, position);
+    }
+
+    private long fitted(long bits, DType from, long[] position) {
+        if (!Numbers.fits(bits, from, partType, partType.byteSize())) {
+            throw new IllegalArgumentException(name("set", position) + Numbers.misfit(bits, from, format.dtype()));
+        }
+        return Conversions.convert(bits, from, partType);
     }
 
     void setBits(long bits, long[] position) {
@@ -79,7 +87,10 @@ final class Elements {
         if (!format.dtype().isComplex()) {
             throw new IllegalArgumentException(name("set", position) + "the element has no imaginary part");
         }
-        store(Conversions.bitsOf(real, partType), Conversions.bitsOf(imaginary, partType), position);
+        store(
+                fitted(Double.doubleToRawLongBits(real), DType.FLOAT64, position),
+                fitted(Double.doubleToRawLongBits(imaginary), DType.FLOAT64, position),
+                position);
     }
 
     private long load(int part, long[] position) {
@@ -89,7 +100,7 @@ final class Elements {
         }
         long element = strided ? at : map.elementAt(at);
         if (element == AxisMap.MASKED) {
-            return part == 0 ? Conversions.bitsOf(map.fillAt(at), partType) : 0;
+            return part == 0 ? Numbers.bitsOf(map.fillAt(at), partType) : 0;
         }
         return format.load(segment, element * format.width(), part);
     }

@@ -10,8 +10,8 @@ import java.util.stream.IntStream;
  *
  * <ul>
  *   <li>Negative axes count from the end. A masked position counts as its fill.
- *   <li>A new result has the source's type, except for a sum of integers or bools: that is uint64 for an unsigned type,
- *       and otherwise int64.
+ *   <li>A new minimum or maximum has the source's type. A new sum is uint64 for an unsigned type, int64 for other
+ *       integers and bools, float64 for float64, and float32 for every other float.
  *   <li>A given target has the source's shape without the reduced axes, or with an extent of 1 for each. It may have any
  *       real type, to which the results are {@linkplain Tensor#castTo(Tensor, Threads) cast}, and may overlap the source.
  *   <li>Integers are summed in 64 bits, and wrap there. Floats are summed pairwise on every axis: in float64 if the source

@@ -1,7 +1,7 @@
 package dev.weft.memory;
 
-import dev.weft.memory.element.Conversions;
 import dev.weft.memory.element.Format;
+import dev.weft.memory.element.Numbers;
 import dev.weft.views.Shape;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteOrder;
@@ -43,7 +43,7 @@ final class Storage {
     static Tensor scalar(Number value, DType dtype, ByteOrder order) {
         Tensor scalar = Tensor.wrap(MemorySegment.ofArray(new byte[dtype.byteSize()]), dtype, Shape.of())
                 .withOrder(order);
-        Conversions.store(value, Format.of(scalar), scalar.segment(), 0);
+        Numbers.store(value, Format.of(scalar), scalar.segment(), 0);
         return scalar;
     }
 
@@ -65,8 +65,10 @@ final class Storage {
     /** For tensors of one type and shape. */
     static boolean haveSameBits(Tensor one, Tensor other) {
         long width = one.dtype().byteSize();
+        // The cast turns every true byte into 1.
+        DType as = one.dtype() == DType.BOOL ? DType.UINT8 : one.dtype();
         boolean[] same = {true};
-        Traversal.of().read(one).read(other).forEach(run -> {
+        Traversal.of().read(one, as).read(other, as).forEach(run -> {
             MemorySegment first = run.segment(0).asSlice(run.byteOffset(0), run.count() * width);
             MemorySegment second = run.segment(1).asSlice(run.byteOffset(1), run.count() * width);
             same[0] = same[0] && first.mismatch(second) < 0;

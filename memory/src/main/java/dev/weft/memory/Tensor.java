@@ -1,5 +1,6 @@
 package dev.weft.memory;
 
+import dev.weft.memory.element.Numbers;
 import dev.weft.memory.engine.Engine;
 import dev.weft.memory.indexed.Operands;
 import dev.weft.views.Layout;
@@ -21,10 +22,14 @@ import org.jspecify.annotations.Nullable;
  * <p>The segment holds the layout's source in row-major order, with no alignment required. Views of a tensor share its
  * memory, and all live as long as the segment's arena. Any thread that may use the segment may use the tensor.
  *
- * <p>The methods that get and set one element take the value first, and then a coordinate for each axis. They convert
- * as a {@linkplain #castTo(Tensor, Threads) cast} does. A masked position reads as its fill, and a write to it is dropped.
- * They throw {@link IndexOutOfBoundsException} for a position outside the shape, as any negative one is, and {@link
- * IllegalArgumentException} for one of another rank. A complex element is read by its parts alone.
+ * <p>The methods that get and set one element take the value first, and then a coordinate for each axis. A getter
+ * converts as a {@linkplain #castTo(Tensor, Threads) cast} does. A masked position reads as its fill, and a write to it is
+ * dropped. They throw {@link IndexOutOfBoundsException} for a position outside the shape, as any negative one is, and
+ * {@link IllegalArgumentException} for one of another rank. A complex element is read by its parts alone.
+ *
+ * <p>A number that is given to a setter, or as a fill, is rounded as a cast would round it. It must fit the element type,
+ * or else {@link IllegalArgumentException} is thrown. An integer fits an integer type if that width holds it as signed or
+ * as unsigned, and a float does if its whole part is in the type's range. A number fits a float type unless it overflows.
  */
 public final class Tensor implements Viewable<Tensor> {
     private final MemorySegment segment;
@@ -198,6 +203,30 @@ public final class Tensor implements Viewable<Tensor> {
     }
 
     @Override
+    public Tensor pad(long[][] widths, Number fill) {
+        return Viewable.super.pad(widths, fitting("pad", fill));
+    }
+
+    @Override
+    public Tensor pad(int axis, long before, long after, Number fill) {
+        return Viewable.super.pad(axis, before, after, fitting("pad", fill));
+    }
+
+    @Override
+    public Tensor tiles(long[] sizes, Number fill) {
+        return Viewable.super.tiles(sizes, fitting("tiles of", fill));
+    }
+
+    private Number fitting(String operation, Number value) {
+        try {
+            Numbers.bitsOf(value, dtype);
+            return value;
+        } catch (IllegalArgumentException e) {
+            throw new IllegalArgumentException(operation + " " + describe() + ": " + e.getMessage(), e);
+        }
+    }
+
+    @Override
     public String describe() {
         return dtype.toString() + shape();
     }
@@ -347,11 +376,10 @@ public final class Tensor implements Viewable<Tensor> {
     }
 
     /**
-     * Sets every element that is not masked to a value, converted as a cast would. A complex element gets it as its
-     * real part.
+     * Sets every element that is not masked to a value. A complex element gets it as its real part.
      *
-     * @throws IllegalArgumentException if this view is read-only or repeats elements, as for the target of a {@linkplain
-     *     #copyTo(Tensor, Threads) copy}
+     * @throws IllegalArgumentException if the value does not fit the element type, or this view is read-only or repeats
+     *     elements, as for the target of a {@linkplain #copyTo(Tensor, Threads) copy}
      */
     public void fill(Number value, Threads threads) {
         if (layout.simplified().aliasing() == Aliasing.CERTAIN) {
@@ -361,7 +389,7 @@ public final class Tensor implements Viewable<Tensor> {
         if (segment.isReadOnly()) {
             throw new IllegalArgumentException("fill " + describe() + " with " + value + ": it is read-only");
         }
-        Storage.scalar(value, dtype, order).broadcast(shape()).copyTo(this, threads);
+        Storage.scalar(fitting("fill", value), dtype, order).broadcast(shape()).copyTo(this, threads);
     }
 
     /** Returns a row-major copy in new memory, in native byte order. */
@@ -413,8 +441,8 @@ public final class Tensor implements Viewable<Tensor> {
 
     /**
      * Returns whether another tensor has this element type and shape, and the same {@linkplain #getBits bits} at each
-     * position, whatever its layout and byte order. So a NaN equals itself, and 0.0 differs from -0.0. In contrast, {@link
-     * #equals} is identity.
+     * position, whatever its layout and byte order. So a NaN equals itself, and 0.0 differs from -0.0. Bools compare by
+     * their truth. In contrast, {@link #equals} is identity.
      */
     public boolean contentEquals(Tensor other) {
         return dtype == other.dtype && shape().equals(other.shape()) && Storage.haveSameBits(this, other);

@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.sun.management.ThreadMXBean;
+import dev.weft.memory.element.Conversions;
 import dev.weft.views.Layout;
 import dev.weft.views.Shape;
 import java.lang.foreign.Arena;
@@ -29,7 +30,7 @@ class AccessorTest {
                         expected.getInt(at), expected.getLong(at), expected.getFloat(at), expected.getDouble(at));
                 assertEquals(read, byCoordinates(accessor, at));
                 assertEquals(read, byArray(accessor, at));
-                double value = samples.random().nextGaussian() * 100;
+                double value = samples.random().nextDouble(Conversions.isUnsigned(tensor.dtype()) ? 0 : -127, 127);
                 int form = samples.random().nextInt(3);
                 switch (form) {
                     case 0 -> expected.setLong((long) value, at);

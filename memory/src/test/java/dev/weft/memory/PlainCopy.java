@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import dev.weft.memory.element.Conversions;
 import dev.weft.memory.element.Format;
+import dev.weft.memory.element.Numbers;
 import dev.weft.memory.engine.BoundedCache;
 import dev.weft.views.Layout;
 import dev.weft.views.index.RowMajor;
@@ -55,7 +56,7 @@ public final class PlainCopy {
             int written = writes[k] * to.width();
             if (reads[k] == MASKED) {
                 RowMajor.position(source.shape(), k, position);
-                Conversions.store(source.layout().fillAt(position), from, fill, 0);
+                Numbers.store(source.layout().fillAt(position), from, fill, 0);
                 Conversions.convert(from, fill, 0, to, result, written);
             } else if (copies) {
                 System.arraycopy(in, read, out, written, to.width());

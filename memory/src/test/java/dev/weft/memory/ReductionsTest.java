@@ -164,7 +164,7 @@ class ReductionsTest {
         Tensor halves = Tensor.allocate(arena, DType.FLOAT16, 8192, 2);
         halves.fill(1);
         Tensor sums = Reductions.sum(arena, halves, 0);
-        assertEquals(DType.FLOAT16, sums.dtype());
+        assertEquals(DType.FLOAT32, sums.dtype());
         assertEquals(8192, sums.getInt(0));
         assertEquals(-0.0, Reductions.min(Tensor.wrap(new double[] {0.0, -0.0})).getDouble());
     }

@@ -162,12 +162,7 @@ class TensorTest {
     }
 
     @Test
-    void fillsAsACastWould() {
-        Tensor bytes = Tensor.wrap(new byte[1]);
-        bytes.fill(300);
-        assertEquals(44, bytes.getInt(0));
-        bytes.fill(300.0);
-        assertEquals(127, bytes.getInt(0));
+    void fillsWithEveryDigit() {
         Tensor longs = Tensor.wrap(new long[1]).reinterpret(DType.UINT64).reshape();
         longs.fill(Long.MAX_VALUE - 1);
         assertEquals(Long.MAX_VALUE - 1, longs.getLong());

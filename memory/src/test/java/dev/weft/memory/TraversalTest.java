@@ -15,6 +15,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assertions.fail;
 
+import dev.weft.memory.element.Conversions;
 import dev.weft.views.Layout;
 import dev.weft.views.Shape;
 import java.lang.foreign.Arena;
@@ -30,6 +31,10 @@ import org.junit.jupiter.api.Test;
 
 class TraversalTest {
     private final Arena arena = Arena.ofAuto();
+
+    private static void setCast(Tensor tensor, long value, long[] position) {
+        tensor.setBits(Conversions.convert(value, INT64, tensor.dtype()), position);
+    }
 
     @Test
     void randomViewsAgreeWithOneElementAtATime() {
@@ -49,8 +54,8 @@ class TraversalTest {
             Tensor expectedCopy = Oracles.twin(copy);
             Tensor spread = second.broadcast(shape);
             Oracles.eachPosition(shape, at -> {
-                expectedTotal.setLong(before.getLong(at) + first.getLong(at) - spread.getLong(at), at);
-                expectedCopy.setLong(first.getLong(at), at);
+                setCast(expectedTotal, before.getLong(at) + first.getLong(at) - spread.getLong(at), at);
+                setCast(expectedCopy, first.getLong(at), at);
             });
             Traversal traversal = Traversal.of()
                     .read(first, INT64)

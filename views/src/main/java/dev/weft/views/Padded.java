@@ -5,6 +5,7 @@ import dev.weft.views.index.AxisMap;
 import dev.weft.views.index.Remapped;
 import dev.weft.views.index.Simplifier;
 import dev.weft.views.index.Step;
+import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.Locale;
@@ -47,10 +48,12 @@ record Padded(Shape sourceShape, Shape shape, List<PaddedAxis> axes, PadMode mod
         return widths;
     }
 
-    /** A fill as a {@code Long} or a {@code Double}, so that equal fills make equal layouts. */
+    /** A fill as a {@code Long} or a {@code Double} where that loses nothing, so that equal fills make equal layouts. */
     private static Number normalized(Number fill) {
         return switch (fill) {
-            case Byte _, Short _, Integer _, Long _, BigInteger _, AtomicInteger _, AtomicLong _ -> fill.longValue();
+            case Byte _, Short _, Integer _, Long _, AtomicInteger _, AtomicLong _ -> fill.longValue();
+            case BigInteger big -> big.bitLength() < Long.SIZE ? (Number) big.longValue() : big;
+            case BigDecimal big -> big;
             default -> fill.doubleValue();
         };
     }

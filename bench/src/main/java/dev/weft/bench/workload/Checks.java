@@ -7,6 +7,7 @@ import dev.weft.memory.Tensor;
 import dev.weft.memory.element.Bits;
 import dev.weft.memory.element.Conversions;
 import dev.weft.memory.element.Format;
+import dev.weft.memory.element.Numbers;
 import dev.weft.views.Layout;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
@@ -34,7 +35,7 @@ final class Checks {
         for (long index : sample(layout.shape().size(), SAMPLE)) {
             long element = elementAt(layout, index);
             if (element == MASKED) {
-                Conversions.store(layout.fillAt(position(layout, index)), in, fill, 0);
+                Numbers.store(layout.fillAt(position(layout, index)), in, fill, 0);
                 Conversions.convert(in, fill, 0, out, expected, 0);
             } else {
                 Conversions.convert(in, source.segment(), element * in.width(), out, expected, 0);

@@ -6,8 +6,8 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 import dev.weft.memory.DType;
 import dev.weft.memory.Tensor;
 import dev.weft.memory.element.Bits;
-import dev.weft.memory.element.Conversions;
 import dev.weft.memory.element.Format;
+import dev.weft.memory.element.Numbers;
 import dev.weft.views.Shape;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -32,7 +32,7 @@ public record Operands(Arena arena, boolean heap) {
         long[] palette = new long[DISTINCT_ELEMENTS];
         MemorySegment cell = MemorySegment.ofArray(new long[2]);
         for (int value = 0; value < palette.length; value++) {
-            Conversions.store((long) value, Format.nativeOrder(dtype), cell, 0);
+            Numbers.store((long) value, Format.nativeOrder(dtype), cell, 0);
             palette[value] = Bits.load(cell, 0, width);
         }
         Tensor tensor = zeros(dtype, shape);

@@ -12,10 +12,13 @@ public enum Operator {
 
     /** The type of the result where the caller names none. */
     public DType resultOf(DType source) {
-        if (this != SUM || Conversions.isFloat(source)) {
+        if (this != SUM) {
             return source;
         }
-        return isUnsigned(source) ? DType.UINT64 : DType.INT64;
+        if (Conversions.isFloat(source)) {
+            return inputOf(source);
+        }
+        return Conversions.isUnsigned(source) ? DType.UINT64 : DType.INT64;
     }
 
     /** The type that a fold reads. A source of any other is cast to it, which loses nothing. */
@@ -44,10 +47,6 @@ public enum Operator {
     long identity(DType partial) {
         double value = this == SUM ? 0 : this == MIN ? Double.POSITIVE_INFINITY : Double.NEGATIVE_INFINITY;
         return Conversions.bitsOf(value, partial);
-    }
-
-    static boolean isUnsigned(DType dtype) {
-        return dtype == DType.UINT8 || dtype == DType.UINT16 || dtype == DType.UINT32 || dtype == DType.UINT64;
     }
 
     @Override

@@ -21,7 +21,7 @@ final class ScalarFold implements Fold.Scalar {
     private static final int LEAF = KEY.leaf();
     private static final int LANES = KEY.lanes();
     private static final long STEP = (long) LANES * READ;
-    private static final boolean UNSIGNED = Operator.isUnsigned(PARTIAL);
+    private static final boolean UNSIGNED = Conversions.isUnsigned(PARTIAL);
     private static final int SPARE_BITS = Long.SIZE - Byte.SIZE * WIDTH;
     private static final long IDENTITY = OPERATOR.identity(PARTIAL) << SPARE_BITS >> SPARE_BITS;
 

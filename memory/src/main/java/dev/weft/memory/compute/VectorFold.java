@@ -2,6 +2,7 @@ package dev.weft.memory.compute;
 
 import dev.weft.memory.DType;
 import dev.weft.memory.element.Bits;
+import dev.weft.memory.element.Conversions;
 import dev.weft.memory.kernel.Lanes;
 import dev.weft.memory.kernel.NotInlined;
 import dev.weft.memory.kernel.Templates;
@@ -150,7 +151,7 @@ final class VectorFold implements Fold {
     }
 
     private static VectorOperators.Binary operator() {
-        boolean unsigned = Operator.isUnsigned(KEY.partial());
+        boolean unsigned = Conversions.isUnsigned(KEY.partial());
         if (KEY.operator() == Operator.MIN) {
             return unsigned ? VectorOperators.UMIN : VectorOperators.MIN;
         }

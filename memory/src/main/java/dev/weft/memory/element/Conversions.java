@@ -20,7 +20,6 @@ import static dev.weft.memory.DType.UINT8;
 
 import dev.weft.memory.DType;
 import java.lang.foreign.MemorySegment;
-import java.math.BigInteger;
 
 /**
  * The cast of one element: the rule that every cast kernel must agree with.
@@ -45,14 +44,6 @@ public final class Conversions {
         return fromInteger(integerValue(bits, from), from, to);
     }
 
-    /** Writes a number as a cast would. A complex element gets it as its real part. */
-    public static void store(Number value, Format format, MemorySegment segment, long offset) {
-        format.store(segment, offset, 0, bitsOf(value, partOf(format.dtype())));
-        if (format.dtype().isComplex()) {
-            format.store(segment, offset, 1, 0);
-        }
-    }
-
     /** Moves one element. A complex one can only change its byte order. */
     public static void convert(
             Format from, MemorySegment source, long read, Format to, MemorySegment target, long written) {
@@ -62,15 +53,9 @@ public final class Conversions {
         }
     }
 
-    /** A number cast to a real type. One that is not of an integer class counts as its {@code double} value. */
-    public static long bitsOf(Number value, DType to) {
-        return switch (value) {
-            case Long _, Integer _, Short _, Byte _ -> convert(value.longValue(), INT64, to);
-            case BigInteger big
-            when !isFloat(to) || big.bitLength() < Long.SIZE ->
-                convert(to == BOOL ? big.signum() : big.longValue(), INT64, to);
-            default -> convert(Double.doubleToRawLongBits(value.doubleValue()), FLOAT64, to);
-        };
+    /** A {@code double} cast to a real type. */
+    public static long bitsOf(double value, DType to) {
+        return convert(Double.doubleToRawLongBits(value), FLOAT64, to);
     }
 
     /** The type of each half of a complex type, or a real type itself. */
@@ -83,7 +68,12 @@ public final class Conversions {
         return dtype == FLOAT32 || dtype == FLOAT64 || isNarrowFloat(dtype);
     }
 
-    private static boolean isNarrowFloat(DType dtype) {
+    public static boolean isUnsigned(DType dtype) {
+        return dtype == UINT8 || dtype == UINT16 || dtype == UINT32 || dtype == UINT64;
+    }
+
+    /** Whether this is a float of 8 or 16 bits. */
+    public static boolean isNarrowFloat(DType dtype) {
         return dtype == FLOAT16 || dtype == BFLOAT16 || dtype == FLOAT8_E4M3FN || dtype == FLOAT8_E5M2;
     }
 

@@ -1,8 +1,8 @@
 package dev.weft.memory.indexed;
 
 import dev.weft.memory.element.Bits;
-import dev.weft.memory.element.Conversions;
 import dev.weft.memory.element.Format;
+import dev.weft.memory.element.Numbers;
 import dev.weft.views.index.AxisMap;
 import dev.weft.views.index.Evaluator;
 import dev.weft.views.index.IndexMap;
@@ -84,7 +84,7 @@ final class ViewKernel implements RowKernel {
     }
 
     private void fill(Number fill, MemorySegment stream, long at, int bytes) {
-        Conversions.store(fill, format, stream, at);
+        Numbers.store(fill, format, stream, at);
         for (long done = width; done < bytes; done *= 2) {
             MemorySegment.copy(stream, at, stream, at + done, Math.min(done, bytes - done));
         }

@@ -2,6 +2,7 @@ package dev.weft.memory.plan;
 
 import dev.weft.memory.element.Conversions;
 import dev.weft.memory.element.Format;
+import dev.weft.memory.element.Numbers;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.HashMap;
@@ -32,7 +33,7 @@ final class Fills {
     /** A fill reads as an element of the source, and only that is cast. */
     void write(Number fill, MemorySegment element) {
         MemorySegment read = MemorySegment.ofArray(new long[2]);
-        Conversions.store(fill, from, read, 0);
+        Numbers.store(fill, from, read, 0);
         Conversions.convert(from, read, 0, to, element, 0);
     }
 }

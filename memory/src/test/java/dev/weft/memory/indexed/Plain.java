@@ -4,6 +4,7 @@ import dev.weft.memory.DType;
 import dev.weft.memory.Tensor;
 import dev.weft.memory.element.Conversions;
 import dev.weft.memory.element.Format;
+import dev.weft.memory.element.Numbers;
 import dev.weft.views.Shape;
 import java.lang.foreign.MemorySegment;
 import java.util.function.Consumer;
@@ -33,7 +34,7 @@ final class Plain {
         if (read < 0) {
             memory = MemorySegment.ofArray(new long[2]);
             read = 0;
-            Conversions.store(source.layout().fillAt(from), Format.of(source), memory, 0);
+            Numbers.store(source.layout().fillAt(from), Format.of(source), memory, 0);
         }
         Format format = Format.of(target);
         for (int part = 0; part < (target.dtype().isComplex() ? 2 : 1); part++) {
