@@ -1,6 +1,7 @@
 package dev.weft.views;
 
 import dev.weft.views.index.AxisMap;
+import java.util.List;
 
 /**
  * One axis of a pad: {@code extent} positions, of which the source's own start at {@code before}. Its ranges are
@@ -47,6 +48,16 @@ record PaddedAxis(PadMode mode, long before, long sourceExtent, long extent, Num
         }
         long side = at < 0 ? before : extent;
         return isPeriodic() ? index + Math.min(side - index, lap() - Math.floorMod(at, lap())) : side;
+    }
+
+    @Override
+    public Number fillAt(long index) {
+        return fill;
+    }
+
+    @Override
+    public List<Number> fills() {
+        return mode == PadMode.CONSTANT ? List.of(fill) : List.of();
     }
 
     private boolean isPeriodic() {

@@ -61,7 +61,7 @@ class ChainTest {
         assertEquals(2, new Evaluator(IndexMap.of(chain)).evaluate(0, 3).start(0));
     }
 
-    /** A roll and a flip undo themselves when done twice, and the rolls keep the simplifier from folding. */
+    /** A roll and a flip undo themselves when done twice. */
     private static Layout longChain() {
         Layout chain = dense(3);
         for (int k = 0; k < 50_000; k++) {

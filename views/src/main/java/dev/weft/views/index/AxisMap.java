@@ -1,5 +1,7 @@
 package dev.weft.views.index;
 
+import java.util.List;
+
 /** A map along one axis, made of ranges that are each strided, constant or masked. */
 public interface AxisMap {
     /** Stands for the source of a masked index. */
@@ -16,8 +18,13 @@ public interface AxisMap {
     /** The index after the last of that range. */
     long rangeEnd(long index);
 
-    /** What the masked ranges read as. */
-    default Number fill() {
-        return 0L;
+    /** What a masked index reads as. */
+    default Number fillAt(long index) {
+        throw new IllegalArgumentException("index " + index + " is not masked");
+    }
+
+    /** What the masked ranges read as. It is empty if there are none. */
+    default List<Number> fills() {
+        return List.of();
     }
 }

@@ -13,11 +13,16 @@ public record Box(
         long target,
         List<Loop> loops,
         @Nullable Number fill) {
+    /** Cutting some dozens of boxes at a stage takes about as long as following this many positions through it. */
+    private static final int COST_OF_COVER = 1024;
+
     /**
      * Cuts a copy between two views of one shape into boxes, whose offsets count from the bases of the two maps. What
      * the target masks is left out. Returns null if a map holds a user's layout or more than {@code most} are needed.
      */
     public static @Nullable List<Box> cover(IndexMap source, IndexMap target, int most) {
+        DeepStages.charge(source.stages(), COST_OF_COVER);
+        DeepStages.charge(target.stages(), COST_OF_COVER);
         long size = source.shape().size();
         List<Box> boxes = size == 0 ? List.of() : List.of(new Box(0, 0, List.of(Loop.of(size, 1, 1)), null));
         boxes = Cutter.through(target.stages(), boxes, most);

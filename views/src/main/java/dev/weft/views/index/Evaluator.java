@@ -15,6 +15,7 @@ public final class Evaluator {
      * IndexMap#base base}. The result is valid until the next call.
      */
     public Runs evaluate(long first, int count) {
+        DeepStages.charge(map.stages(), count);
         runs.clear();
         runs.add(first, 1, count);
         for (Stage stage : map.stages()) {

@@ -35,11 +35,11 @@ public final class IndexMap {
         return Layers.of(layout).simplified();
     }
 
-    /** From stages that are listed innermost first. It may change the list. */
-    static IndexMap of(Shape shape, List<Stage> folded, long sourceSize, Aliasing aliasing) {
+    /** From stages that are listed innermost first, and grew from {@code before}. It may change the list. */
+    static IndexMap of(Shape shape, List<Stage> folded, List<Stage> before, long sourceSize, Aliasing aliasing) {
         if (folded.isEmpty() || !(folded.getFirst() instanceof Strided innermost)) {
             long span = folded.isEmpty() ? shape.size() : sourceSize;
-            return new IndexMap(shape, outermostFirst(folded), 0, span, sourceSize, aliasing);
+            return new IndexMap(shape, outermostFirst(folded, before), 0, span, sourceSize, aliasing);
         }
         long base = innermost.lowest();
         Strided moved = innermost.withOffset(innermost.offset() - base);
@@ -48,23 +48,21 @@ public final class IndexMap {
         } else {
             folded.set(0, moved);
         }
-        return new IndexMap(shape, outermostFirst(folded), base, moved.highest() + 1, sourceSize, aliasing);
+        return new IndexMap(shape, outermostFirst(folded, before), base, moved.highest() + 1, sourceSize, aliasing);
     }
 
-    private static List<Stage> outermostFirst(List<Stage> stages) {
+    private static List<Stage> outermostFirst(List<Stage> stages, List<Stage> before) {
+        if (stages.size() >= DeepStages.DEEP) {
+            return DeepStages.of(stages.reversed(), before);
+        }
         return stages.isEmpty()
                 ? List.of()
                 : stages.size() == 1 ? List.of(stages.getFirst()) : List.copyOf(stages.reversed());
     }
 
-    /** Adds this map's stages, with its base, to an empty simplifier. */
-    void addTo(Simplifier simplifier) {
-        if (base != 0) {
-            simplifier.add(Strided.of(base, new long[] {span}, new long[] {1}));
-        }
-        for (int k = stages.size() - 1; k >= 0; k--) {
-            simplifier.add(stages.get(k));
-        }
+    /** The stages that a further step starts from. */
+    List<Stage> shortestStages() {
+        return stages instanceof DeepStages deep ? deep.shortened(shape.size(), span) : stages;
     }
 
     public Shape shape() {
@@ -106,6 +104,7 @@ public final class IndexMap {
 
     /** The element behind a row-major index, base included, or {@link AxisMap#MASKED}. */
     public long elementAt(long index) {
+        DeepStages.charge(stages, 1);
         long at = index;
         for (int k = 0; k < stages.size(); k++) {
             at = stages.get(k).apply(at);

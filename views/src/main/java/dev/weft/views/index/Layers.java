@@ -3,6 +3,8 @@ package dev.weft.views.index;
 import dev.weft.views.Chain;
 import dev.weft.views.Layout;
 import dev.weft.views.Shape;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -12,16 +14,21 @@ import org.jspecify.annotations.Nullable;
  * Its methods are the plain evaluation that each plan must agree with.
  */
 public final class Layers implements Chain {
-    /** A chain up to this length is simplified a layer at a time, by recursion. */
-    private static final int SHORT = 8;
+    /** A chain up to this length is simplified by recursion, and its inner chains keep their maps. */
+    private static final int SHORT = 32;
 
     private final @Nullable Layers inner;
     private final Layout layer;
     private final int length;
     private final Shape shape;
     private final Shape sourceShape;
-    /** Racy but safe: the map is immutable, and any two results are equal. */
+    /** Racy but safe: the map is immutable, and it is either {@linkplain #keep kept} once or the same in any thread. */
     private @Nullable IndexMap simplified;
+    /**
+     * The long chain that this one extends, until this has a map of its own. {@link #inner} is a twin of it that never
+     * gets a map, so a long chain does not keep the maps and tables of all the views before it.
+     */
+    private @Nullable Layers extended;
 
     private Layers(@Nullable Layers inner, Layout layer) {
         this.inner = inner;
@@ -52,43 +59,71 @@ public final class Layers implements Chain {
             throw new IllegalArgumentException(
                     "layout " + outer + " needs a source of shape " + outer.sourceShape() + ", not " + shape);
         }
-        return new Layers(this, outer);
+        if (length <= SHORT) {
+            return new Layers(this, outer);
+        }
+        Layers longer = new Layers(new Layers(inner, layer), outer);
+        longer.extended = this;
+        return longer;
     }
 
     /** The simplified chain. It is worked out once, and starts from the longest inner chain that has its own. */
     public IndexMap simplified() {
         IndexMap map = simplified;
-        if (map == null) {
-            map = inner != null && length <= SHORT
-                    ? RecentSteps.simplify(inner.simplified(), layer)
-                    : simplifiedAtOnce();
-            simplified = map;
+        return map != null ? map : length <= SHORT ? simplifiedByRecursion() : simplifiedInALoop();
+    }
+
+    private IndexMap simplifiedByRecursion() {
+        IndexMap before = inner == null ? null : inner.simplified();
+        IndexMap map =
+                before == null ? Simplifier.simplify(null, new Layout[] {layer}) : RecentSteps.simplify(before, layer);
+        if (before != null && before.stages() instanceof DeepStages) {
+            return keep(map);
+        }
+        simplified = map;
+        return map;
+    }
+
+    private IndexMap simplifiedInALoop() {
+        Deque<Layers> waiting = new ArrayDeque<>();
+        Layers known = this;
+        for (Layers before; (before = known.before()) != null; known = before) {
+            waiting.push(known);
+        }
+        IndexMap map = known.simplified();
+        while (!waiting.isEmpty()) {
+            // Each map copies the list of stages, so the more there are, the fewer chains on the way get one.
+            Layout[] layers = new Layout[Math.clamp(map.stages().size() / DeepStages.DEEP, 1, waiting.size())];
+            for (int k = 0; k < layers.length; k++) {
+                known = waiting.pop();
+                layers[k] = known.layer;
+            }
+            map = known.keep(Simplifier.simplify(map, layers));
         }
         return map;
     }
 
-    private IndexMap simplifiedAtOnce() {
-        IndexMap known = null;
-        int count = 0;
-        for (Layers link = this; link != null && (known = link.simplified) == null; link = link.inner) {
-            count++;
+    /** The chain to simplify this one from, or null if this is short or has its map. */
+    private synchronized @Nullable Layers before() {
+        return length <= SHORT || simplified != null ? null : extended != null ? extended : inner;
+    }
+
+    /** Two threads may shorten deep stages differently. The first has the say, so its map never changes. */
+    private synchronized IndexMap keep(IndexMap map) {
+        if (simplified == null) {
+            simplified = map;
+            extended = null;
         }
-        return known != null && count == 0 ? known : Simplifier.simplify(known, outermost(count));
+        return simplified;
     }
 
     @Override
     public List<Layout> layers() {
-        return List.of(outermost(length));
-    }
-
-    /** So many of the outer layers, innermost first. */
-    private Layout[] outermost(int count) {
-        Layout[] layers = new Layout[count];
-        int left = count;
-        for (Layers link = this; link != null && left > 0; link = link.inner) {
-            layers[--left] = link.layer;
+        Layout[] layers = new Layout[length];
+        for (Layers link = this; link != null; link = link.inner) {
+            layers[link.length - 1] = link.layer;
         }
-        return layers;
+        return List.of(layers);
     }
 
     @Override

@@ -19,6 +19,10 @@ public record Remapped(long outer, AxisMap map, long sourceExtent, long inner) i
         return new Remapped(outer, map, source.extent(axis), inner);
     }
 
+    long sourceSize() {
+        return outer * sourceExtent * inner;
+    }
+
     @Override
     public int digits() {
         return 3;
@@ -50,6 +54,6 @@ public record Remapped(long outer, AxisMap map, long sourceExtent, long inner) i
 
     @Override
     public Number fillAt(long index) {
-        return map.fill();
+        return map.fillAt(index / inner % map.extent());
     }
 }

@@ -20,8 +20,10 @@ public final class Simplifier {
         Aliasing aliasing = Aliasing.NONE;
         Shape shape = null;
         long sourceSize = -1;
+        List<Stage> before = List.of();
         if (inner != null) {
-            inner.addTo(simplifier);
+            before = inner.shortestStages();
+            simplifier.resume(inner, before);
             aliasing = inner.aliasing();
             sourceSize = inner.sourceSize();
         }
@@ -38,11 +40,34 @@ public final class Simplifier {
                 simplifier.add(new Opaque(layer));
             }
         }
-        return IndexMap.of(Objects.requireNonNull(shape), simplifier.stages, sourceSize, aliasing);
+        return IndexMap.of(Objects.requireNonNull(shape), simplifier.stages, before, sourceSize, aliasing);
+    }
+
+    /** Starts from a map's base, and from its stages, outermost first. Only the innermost can fold any further. */
+    private void resume(IndexMap map, List<Stage> known) {
+        if (map.base() != 0) {
+            add(Strided.of(map.base(), new long[] {map.span()}, new long[] {1}));
+        }
+        if (!known.isEmpty()) {
+            add(known.getLast());
+        }
+        for (int k = known.size() - 2; k >= 0; k--) {
+            stages.add(known.get(k));
+        }
+    }
+
+    /** These stages, innermost first, with the neighbours folded that can be. */
+    static List<Stage> joined(List<Stage> stages) {
+        Simplifier simplifier = new Simplifier();
+        stages.forEach(simplifier::add);
+        return simplifier.stages;
     }
 
     /** Adds a stage outside all the others. */
     public void add(Stage stage) {
+        if (stage instanceof Xored xored && cancels(xored)) {
+            return;
+        }
         if (!(stage instanceof Strided strided)) {
             stages.add(stage);
             return;
@@ -58,6 +83,19 @@ public final class Simplifier {
         if (!strided.isIdentity()) {
             stages.add(strided);
         }
+    }
+
+    /** An xor undoes an equal one, which this then removes. */
+    private boolean cancels(Xored xored) {
+        for (int k = stages.size() - 1;
+                k >= 0 && stages.get(k) instanceof Xored last && last.commutesWith(xored);
+                k--) {
+            if (last.control() == xored.control() && last.changed() == xored.changed()) {
+                stages.remove(k);
+                return true;
+            }
+        }
+        return false;
     }
 
     /** The strides that map through {@code outer} and then {@code inner}, or null if a digit would carry. */

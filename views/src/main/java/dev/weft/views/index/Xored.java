@@ -27,6 +27,11 @@ public record Xored(long size, int control, int changed) implements Radix {
         return ((index ^ other) & ((1L << control) | (1L << changed))) != 0;
     }
 
+    /** Whether the order of the two does not matter. */
+    boolean commutesWith(Xored other) {
+        return size == other.size && control != other.changed && changed != other.control;
+    }
+
     @Override
     public long apply(long index) {
         return index ^ (((index >> control) & 1) << changed);

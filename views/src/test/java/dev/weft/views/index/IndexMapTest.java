@@ -71,20 +71,7 @@ class IndexMapTest {
     void blocksAgree(
             @ForAll long seed, @ForAll @IntRange(max = 8) int steps, @ForAll @IntRange(min = 1, max = 200) int block) {
         Layout chain = new RandomChains(seed, true).next(steps);
-        IndexMap map = IndexMap.of(chain);
-        Evaluator evaluator = new Evaluator(map);
-        List<Read> reads = new ArrayList<>();
-        long size = chain.shape().size();
-        for (long first = 0; first < size; first += block) {
-            Runs runs = evaluator.evaluate(first, (int) Math.min(block, size - first));
-            for (int run = 0; run < runs.size(); run++) {
-                for (int k = 0; k < runs.count(run); k++) {
-                    long element = map.base() + runs.start(run) + k * runs.stride(run);
-                    reads.add(runs.fill(run) == null ? Read.at(element) : Read.masked(runs.fill(run)));
-                }
-            }
-        }
-        assertEquals(plain(chain), reads, chain::toString);
+        assertEquals(plain(chain), evaluated(IndexMap.of(chain), block), chain::toString);
     }
 
     @Property(tries = TRIES, seed = "4")
@@ -115,6 +102,39 @@ class IndexMapTest {
         expected.sort(order);
         moves.sort(order);
         assertEquals(expected, moves, () -> source + " to " + target);
+    }
+
+    /** For a map whose single elements are known to be right. */
+    static void assertRunsAndBoxesAgree(IndexMap map) {
+        List<Read> reads = LongStream.range(0, map.shape().size())
+                .mapToObj(index -> map.elementAt(index) == AxisMap.MASKED
+                        ? Read.masked(map.fillAt(index))
+                        : Read.at(map.elementAt(index)))
+                .toList();
+        assertEquals(reads, evaluated(map, 100));
+        List<Box> boxes = Box.cover(map, IndexMap.of(Layout.rowMajor(map.shape())), Integer.MAX_VALUE);
+        if (boxes != null) {
+            List<Move> moves = new ArrayList<>();
+            boxes.forEach(box -> run(box, 0, map.base() + box.source(), box.target(), moves));
+            moves.sort(Comparator.comparingLong(Move::target));
+            assertEquals(reads, moves.stream().map(Move::source).toList());
+        }
+    }
+
+    private static List<Read> evaluated(IndexMap map, int block) {
+        Evaluator evaluator = new Evaluator(map);
+        List<Read> reads = new ArrayList<>();
+        long size = map.shape().size();
+        for (long first = 0; first < size; first += block) {
+            Runs runs = evaluator.evaluate(first, (int) Math.min(block, size - first));
+            for (int run = 0; run < runs.size(); run++) {
+                for (int k = 0; k < runs.count(run); k++) {
+                    long element = map.base() + runs.start(run) + k * runs.stride(run);
+                    reads.add(runs.fill(run) == null ? Read.at(element) : Read.masked(runs.fill(run)));
+                }
+            }
+        }
+        return reads;
     }
 
     private static void run(Box box, int depth, long source, long target, List<Move> moves) {
