@@ -1,11 +1,9 @@
 package dev.weft.memory;
 
 import dev.weft.memory.file.FileErrors;
+import dev.weft.memory.file.FileState;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Map;
-import java.util.TreeMap;
 
 /**
  * A file's size and times at one moment, which show later whether it has changed. A mapping follows its file, so work on
@@ -27,13 +25,10 @@ public final class FileStamp {
      * @throws IOException if the file is missing or out of reach
      */
     public static FileStamp of(Path file) throws IOException {
-        // A checksum would cost a pass over the data. The time of the last status change also shows a rewrite that
-        // keeps the time of modification, as cp -p does, and unlike a device number it is the same on every machine.
-        boolean unix = file.getFileSystem().supportedFileAttributeViews().contains("unix");
         try {
-            Map<String, Object> facts =
-                    Files.readAttributes(file, unix ? "unix:size,lastModifiedTime,ctime" : "size,lastModifiedTime");
-            return new FileStamp(file, file.toAbsolutePath().normalize() + " " + new TreeMap<>(facts));
+            return new FileStamp(
+                    file,
+                    file.toAbsolutePath().normalize() + " " + FileState.of(file).version());
         } catch (IOException e) {
             throw FileErrors.of("read", file, e);
         }

@@ -5,6 +5,7 @@ import dev.weft.memory.file.BlockWriter;
 import dev.weft.memory.file.FileErrors;
 import dev.weft.memory.file.MappedFiles;
 import dev.weft.memory.file.NpyHeader;
+import dev.weft.memory.file.NpyReader;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -58,16 +59,17 @@ public final class Npy {
     }
 
     /**
-     * Reads a file into a new, writable tensor that is row-major and in native byte order. It copies from a {@linkplain
-     * #map(Path, MapMode, Arena) mapping} that lasts for the call, and throws what making one does.
+     * Reads a file into a new, writable tensor that is row-major and in native byte order. Nothing is mapped, and
+     * another order goes through a buffer of at most 4 MiB. If the file is replaced meanwhile, as {@link #write} does
+     * it, the tensor is the old file's.
+     *
+     * @throws IOException where {@link #map(Path, MapMode, Arena) map} does, or if another program rewrites or
+     *     truncates the file during the call
+     * @throws IllegalStateException if the arena is closed
+     * @throws WrongThreadException if the arena is confined to another thread
      */
     public static Tensor read(Path path, Arena arena) throws IOException {
-        try (Arena mapping = Arena.ofConfined()) {
-            Tensor stored = map(path, mapping);
-            Tensor tensor = Tensor.allocate(arena, stored.dtype(), stored.shape());
-            stored.copyTo(tensor);
-            return tensor;
-        }
+        return NpyReader.read(path, arena);
     }
 
     /** {@linkplain #write(Path, Tensor, WriteOptions) Writes} a tensor row-major and little-endian. */
@@ -80,7 +82,8 @@ public final class Npy {
      *
      * <p>The file appears whole or not at all: it is written beside {@code path} and then renamed. So the tensor may be a
      * mapping of the same file, and goes on showing the old contents. A symbolic link is followed, and a file that is
-     * replaced keeps its permissions. A write that is still running when the JVM starts to shut down is abandoned.
+     * replaced keeps its permissions. When the JVM shuts down, a write goes on for as long as any shutdown hook
+     * runs. One that no hook waits for leaves the old file and no other.
      *
      * @throws IOException if the path is a read-only file or no regular file, its folder cannot be written, or the
      *     system fails to write, as on a full disk

@@ -36,7 +36,7 @@ public final class Npz implements NamedTensors, Closeable {
 
     /**
      * Opens a file, and reads its list of members. Close it once you have the tensors, which live until the arena
-     * closes. If another program truncates the file until then, a later access may end the JVM.
+     * closes. If another program truncates the file until then, a later access to a mapped one may end the JVM.
      *
      * @throws IOException if the path is no regular file on the default file system; or the file is no whole zip
      *     archive, or has a member that is encrypted, or is neither stored nor deflated
@@ -65,7 +65,7 @@ public final class Npz implements NamedTensors, Closeable {
             NpyHeader header = Names.find(path, archive.members(), name).header();
             return TensorInfo.of(header.dtype(), header.shape());
         } catch (IOException e) {
-            throw FileErrors.ofTensor(name, path, e);
+            throw archive.failureOf(name, e);
         }
     }
 
@@ -75,7 +75,8 @@ public final class Npz implements NamedTensors, Closeable {
      * one copied, if the members up to it do not simply follow one another, as in a file written to a pipe.
      *
      * @throws java.util.NoSuchElementException if no tensor has the name
-     * @throws IOException if the member is damaged, or {@link Npy} would refuse it. The others stay readable.
+     * @throws IOException if the member is damaged, or {@link Npy} would refuse it, which leaves the others readable;
+     *     or if another program has rewritten or truncated it since the file was opened
      * @throws IllegalStateException if no call has returned the tensor yet, and this file is closed, or the member is to
      *     be copied into an arena that is closed
      * @throws WrongThreadException if the member is to be copied into an arena that is confined to another thread
@@ -85,7 +86,7 @@ public final class Npz implements NamedTensors, Closeable {
         try {
             return Names.find(path, archive.members(), name).tensor(arena);
         } catch (IOException e) {
-            throw FileErrors.ofTensor(name, path, e);
+            throw archive.failureOf(name, e);
         }
     }
 

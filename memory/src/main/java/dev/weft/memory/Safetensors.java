@@ -3,6 +3,7 @@ package dev.weft.memory;
 import dev.weft.memory.file.AtomicFile;
 import dev.weft.memory.file.Checkpoint;
 import dev.weft.memory.file.FileErrors;
+import dev.weft.memory.file.PartsWriter;
 import dev.weft.memory.file.Progress;
 import dev.weft.memory.file.SafetensorsEntry;
 import dev.weft.memory.file.SafetensorsHeader;
@@ -119,7 +120,7 @@ public final class Safetensors implements NamedTensors {
     /**
      * Writes a new checkpoint in parts, each as {@link #write(Path, Map, Map, WriteOptions)} does, and then its index.
      * The parts of {@code model.safetensors.index.json} are {@code model-00001-of-00003.safetensors} and so on. They
-     * are filled in the order of the map, and each gets the metadata. A failure removes the parts that it has created.
+     * are filled in the order of the map, and each gets the metadata. No file gets its name until all are written.
      *
      * @param partBytes the most bytes of data in a part. A larger tensor gets a part of its own.
      * @throws java.nio.file.FileAlreadyExistsException if the index exists: several files cannot be replaced at once
@@ -132,8 +133,9 @@ public final class Safetensors implements NamedTensors {
             throws IOException {
         try {
             Progress progress = options.progressOf(tensors.values());
-            SplitCheckpoint.of(index, entries(tensors, options), metadata, partBytes)
-                    .write(header -> content(header, tensors, options, progress));
+            PartsWriter.write(
+                    SplitCheckpoint.of(index, entries(tensors, options), metadata, partBytes),
+                    header -> content(header, tensors, options, progress));
         } catch (IllegalArgumentException e) {
             throw FileErrors.refusedWrite(index, e);
         }

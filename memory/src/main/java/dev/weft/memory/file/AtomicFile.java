@@ -7,8 +7,11 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
-import java.util.concurrent.ThreadLocalRandom;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SequencedMap;
 
 /** A file that appears whole or not at all: it is written under a temporary name in its folder, then renamed. */
 public final class AtomicFile {
@@ -18,32 +21,22 @@ public final class AtomicFile {
         void writeTo(FileChannel channel) throws IOException;
     }
 
-    private final Destination target;
+    private final Path path;
+    private final Path target;
     private final Path temporary;
-    private boolean discarded;
 
-    private AtomicFile(Destination target) {
+    private AtomicFile(Path path, Path target, Path temporary) {
+        this.path = path;
         this.target = target;
-        // Not derived from the target's name, which may be as long as a name can be.
-        String unique = Long.toHexString(ThreadLocalRandom.current().nextLong());
-        this.temporary = target.file().resolveSibling(".weft-" + unique + ".tmp");
+        this.temporary = temporary;
     }
 
-    /** Writes or replaces a file. No temporary file outlives a failure, or a signal that lets the JVM shut down. */
+    /**
+     * Writes or replaces a file. No temporary file outlives a failure, or a signal that lets the JVM shut down. The
+     * write goes on for as long as any shutdown hook runs.
+     */
     public static void write(Path path, Content content) throws IOException {
-        try {
-            AtomicFile file = new AtomicFile(Destination.of(path));
-            Thread hook = new Thread(file::discard, "weft-discard");
-            unlessShuttingDown(() -> Runtime.getRuntime().addShutdownHook(hook));
-            try {
-                file.publish(content);
-            } finally {
-                file.discard();
-                unlessShuttingDown(() -> Runtime.getRuntime().removeShutdownHook(hook));
-            }
-        } catch (IOException e) {
-            throw FileErrors.of("write", path, e);
-        }
+        writeAll(new LinkedHashMap<>(Map.of(path, content)));
     }
 
     /** The same for a text, in UTF-8. */
@@ -51,37 +44,56 @@ public final class AtomicFile {
         write(path, channel -> Channels.newOutputStream(channel).write(text.getBytes(StandardCharsets.UTF_8)));
     }
 
-    private void publish(Content content) throws IOException {
-        try (FileChannel channel = create()) {
-            target.passAccessTo(temporary);
-            content.writeTo(channel);
-            // Or a power cut could keep the rename and lose the data.
-            channel.force(false);
+    /** The same for several files. None is renamed until all are written, and then they are in this order. */
+    public static void writeAll(SequencedMap<Path, Content> contents) throws IOException {
+        try (TemporaryFiles temporaries = TemporaryFiles.open()) {
+            List<AtomicFile> written = new ArrayList<>();
+            for (Map.Entry<Path, Content> each : contents.entrySet()) {
+                written.add(writeTemporary(each.getKey(), each.getValue(), temporaries));
+            }
+            renameAll(written);
         }
-        Files.move(temporary, target.file(), StandardCopyOption.ATOMIC_MOVE);
     }
 
-    private synchronized FileChannel create() throws IOException {
-        if (discarded) {
-            throw new IOException("the JVM is shutting down");
-        }
-        return FileChannel.open(temporary, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE);
-    }
-
-    private synchronized void discard() {
-        discarded = true;
+    private static AtomicFile writeTemporary(Path path, Content content, TemporaryFiles temporaries)
+            throws IOException {
         try {
-            Files.deleteIfExists(temporary);
-        } catch (IOException _) {
-            // The failure that led here is the one to report.
+            Destination target = Destination.of(path);
+            Path temporary = TemporaryFiles.nameBeside(target.file());
+            try (FileChannel channel = temporaries.create(temporary)) {
+                target.passAccessTo(temporary);
+                content.writeTo(channel);
+                // Or a power cut could keep the rename and lose the data.
+                channel.force(false);
+            }
+            return new AtomicFile(path, target.file(), temporary);
+        } catch (IOException e) {
+            throw FileErrors.of("write", path, e);
         }
     }
 
-    private static void unlessShuttingDown(Runnable changeHooks) {
+    /** If one rename fails, the files before it that replaced nothing get their temporary names back. */
+    private static void renameAll(List<AtomicFile> files) throws IOException {
+        List<AtomicFile> created = new ArrayList<>();
+        for (AtomicFile file : files) {
+            boolean isNew = Files.notExists(file.target);
+            try {
+                Files.move(file.temporary, file.target, StandardCopyOption.ATOMIC_MOVE);
+            } catch (IOException e) {
+                created.forEach(each -> each.takeBack(e));
+                throw FileErrors.of("write", file.path, e);
+            }
+            if (isNew) {
+                created.add(file);
+            }
+        }
+    }
+
+    private void takeBack(IOException failure) {
         try {
-            changeHooks.run();
-        } catch (IllegalStateException _) {
-            // Hooks are fixed by now, and the caller may be one: saving a file on the way out must work.
+            Files.move(target, temporary, StandardCopyOption.ATOMIC_MOVE);
+        } catch (IOException e) {
+            failure.addSuppressed(e);
         }
     }
 }

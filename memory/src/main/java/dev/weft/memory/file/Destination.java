@@ -8,6 +8,9 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFileAttributeView;
 import java.nio.file.attribute.PosixFileAttributes;
+import java.nio.file.attribute.PosixFilePermission;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Set;
 
 /**
  * The place to which a finished file is renamed, so that links, mode and owner end up as after a write in place.
@@ -40,14 +43,26 @@ public record Destination(Path file) {
             return;
         }
         PosixFileAttributes old = Files.readAttributes(file, PosixFileAttributes.class);
-        if (!old.permissions().equals(view.readAttributes().permissions())) {
-            view.setPermissions(old.permissions());
-        }
+        Set<PosixFilePermission> mode = old.permissions();
         try {
             view.setGroup(old.group());
+        } catch (FileSystemException _) {
+            mode = view.readAttributes().group().equals(old.group()) ? mode : forAnotherGroup(mode);
+        }
+        if (!mode.equals(view.readAttributes().permissions())) {
+            view.setPermissions(mode);
+        }
+        try {
             view.setOwner(old.owner());
         } catch (FileSystemException _) {
             // Only a privileged user may give a file away. For any other it becomes their own.
         }
+    }
+
+    /** What the old group might do is not for a new one, which gets what everyone had. */
+    static Set<PosixFilePermission> forAnotherGroup(Set<PosixFilePermission> mode) {
+        String letters = PosixFilePermissions.toString(mode);
+        return PosixFilePermissions.fromString(
+                letters.substring(0, 3) + letters.substring(6).repeat(2));
     }
 }

@@ -30,7 +30,7 @@ import java.util.zip.ZipInputStream;
  *
  * @param members by the name of the tensor, in the order of the zip directory
  */
-public record NpzArchive(ZipFile zip, SequencedMap<String, NpzMember> members) implements Closeable {
+public record NpzArchive(FileState opened, ZipFile zip, SequencedMap<String, NpzMember> members) implements Closeable {
     static final String SUFFIX = ".npy";
 
     /** The members in which macOS keeps the attributes of the files that it zips. */
@@ -43,9 +43,11 @@ public record NpzArchive(ZipFile zip, SequencedMap<String, NpzMember> members) i
     /** Every exception names the file. */
     public static NpzArchive open(Path path, Arena arena) throws IOException {
         try (FileChannel channel = FileChannel.open(FileErrors.requireMappable(path))) {
+            FileState opened = FileState.of(path);
             ZipFile zip = openZip(path, channel);
             try {
-                return new NpzArchive(zip, Collections.unmodifiableSequencedMap(members(path, zip, channel, arena)));
+                return new NpzArchive(
+                        opened, zip, Collections.unmodifiableSequencedMap(members(path, zip, channel, arena)));
             } catch (IOException | RuntimeException e) {
                 zip.close();
                 throw e;
@@ -53,6 +55,11 @@ public record NpzArchive(ZipFile zip, SequencedMap<String, NpzMember> members) i
         } catch (IOException e) {
             throw FileErrors.of("read", path, e);
         }
+    }
+
+    /** Names the file and the tensor. A member's CRC notices a rewrite, and the file's state tells that from damage. */
+    public IOException failureOf(String name, IOException symptom) {
+        return FileErrors.ofTensor(name, opened.path(), opened.causeOf(symptom));
     }
 
     private static ZipFile openZip(Path path, FileChannel channel) throws IOException {

@@ -9,10 +9,14 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.SequencedMap;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class AtomicFileTest {
     @TempDir
@@ -33,30 +37,36 @@ class AtomicFileTest {
     }
 
     @Test
-    void aSignalLeavesNoFile() throws IOException, InterruptedException {
-        String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
-        String classPath = System.getProperty("java.class.path");
-        Process writer = new ProcessBuilder(java, "-cp", classPath, Stalled.class.getName(), folder + "/a").start();
-        try {
-            assertEquals("writing", writer.inputReader().readLine());
-            assertEquals(1, files().size());
-        } finally {
-            writer.toHandle().destroy();
-            writer.waitFor();
-        }
-        assertEquals(List.of(), files());
+    void aFailureOfALaterFileKeepsTheEarlierOnesAsTheyWere() throws IOException {
+        Path old = Files.writeString(folder.resolve("old"), "old");
+        SequencedMap<Path, AtomicFile.Content> contents = new LinkedHashMap<>();
+        contents.put(old, channel -> channel.write(UTF_8.encode("new")));
+        contents.put(folder.resolve("new"), channel -> channel.write(UTF_8.encode("new")));
+        contents.put(folder.resolve("last"), _ -> {
+            throw new InternalError("a fault occurred in an unsafe memory access operation");
+        });
+        assertThrows(InternalError.class, () -> AtomicFile.writeAll(contents));
+        assertEquals("old", Files.readString(old));
+        assertEquals(List.of(old), files());
     }
 
-    /** A program that stops in the middle of a write. */
-    static final class Stalled {
-        private Stalled() {}
+    @Test
+    void aRenameThatFailsTakesTheNewFilesBack() throws IOException {
+        Path last = folder.resolve("last");
+        SequencedMap<Path, AtomicFile.Content> contents = new LinkedHashMap<>();
+        contents.put(folder.resolve("first"), _ -> {});
+        contents.put(last, _ -> Files.createDirectory(last));
+        IOException e = assertThrows(IOException.class, () -> AtomicFile.writeAll(contents));
+        assertTrue(e.getMessage().startsWith(last + ": cannot write: "), e.getMessage());
+        assertEquals(List.of(last), files());
+    }
 
-        public static void main(String[] args) throws IOException {
-            AtomicFile.write(Path.of(args[0]), _ -> {
-                System.out.println("writing");
-                System.in.readAllBytes();
-            });
-        }
+    @ParameterizedTest
+    @CsvSource({"rw-r-----, rw-------", "rw-rw-r--, rw-r--r--"})
+    void aGroupThatCannotBeKeptPassesNoRightsToAnother(String old, String expected) {
+        assertEquals(
+                expected,
+                PosixFilePermissions.toString(Destination.forAnotherGroup(PosixFilePermissions.fromString(old))));
     }
 
     @Test
