@@ -18,8 +18,7 @@ module dev.weft.memory {
             dev.weft.bench,
             dev.weft.stubs;
     exports dev.weft.memory.file to
-            dev.weft.bench,
-            dev.weft.cli;
+            dev.weft.bench;
     exports dev.weft.memory.indexed to
             dev.weft.stubs;
     exports dev.weft.memory.kernel to

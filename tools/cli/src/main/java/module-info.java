@@ -1,6 +1,6 @@
 import org.jspecify.annotations.NullMarked;
 
-/** The {@code weft} program. It uses the public API and Weft's way to write a whole file, and exports nothing. */
+/** The {@code weft} program. It uses the public API alone, and exports nothing. */
 @NullMarked
 module dev.weft.cli {
     requires dev.weft.bench;

@@ -70,9 +70,10 @@ class EndToEnd(unittest.TestCase):
                 array = noise > 127 if code == "?" else noise.view(code)
                 name = f'größe/"{code}"'
                 safetensors.numpy.save_file({name: array, "other": noise}, self.folder / "in.safetensors")
-                with np.load(self.convert("in.safetensors", "out.npz", "--tensor", name, "--flip", "0")) as archive:
+                options = "--tensor", name, "--flip", "0", "--replace"
+                with np.load(self.convert("in.safetensors", "out.npz", *options)) as archive:
                     self.assert_bits(archive[name], array[::-1])
-                written = self.convert("out.npz", "out.safetensors", "--permute", "1,0")
+                written = self.convert("out.npz", "out.safetensors", "--permute", "1,0", "--replace")
                 self.assertEqual(written.read_bytes(), safetensors.numpy.save({name: array[::-1].T.copy()}))
 
     def test_the_types_that_numpy_lacks(self) -> None:

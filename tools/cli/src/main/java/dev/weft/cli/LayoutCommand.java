@@ -1,6 +1,6 @@
 package dev.weft.cli;
 
-import dev.weft.memory.file.AtomicFile;
+import dev.weft.memory.TextFile;
 import dev.weft.views.Layout;
 import dev.weft.views.Picture;
 import dev.weft.views.algebra.NestedLayout;
@@ -45,13 +45,19 @@ final class LayoutCommand implements Callable<Integer> {
     @Nullable
     Path svg;
 
+    @Option(names = "--replace", description = "Write the picture also over a file that holds something else.")
+    boolean replace;
+
     @Override
     public Integer call() throws IOException {
         Layout unswizzled = morton ? inMortonOrder() : parse();
         Layout layout = swizzle == null ? unswizzled : swizzled(unswizzled, swizzle);
         Picture picture = tile == null ? Picture.of(layout) : Picture.of(layout, Step.shape("--tile", tile));
         if (svg != null) {
-            AtomicFile.writeString(svg, picture.svg());
+            if (!replace) {
+                Overwriting.requireOnlyPicture(svg);
+            }
+            TextFile.write(svg, picture.svg());
         }
         picture.text().lines().forEach(spec.commandLine().getOut()::println);
         return ExitCode.OK;

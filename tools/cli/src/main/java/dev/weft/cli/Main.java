@@ -6,12 +6,17 @@ import dev.weft.bench.TuneCommand;
 import dev.weft.memory.DType;
 import dev.weft.views.mesh.DeviceMesh;
 import java.io.PrintWriter;
+import java.nio.file.Path;
 import java.util.Objects;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.ITypeConverter;
+import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.TypeConversionException;
 
 /** The entry point, and the one place that turns a failure into a line on stderr and an exit code. */
@@ -31,19 +36,34 @@ import picocli.CommandLine.TypeConversionException;
             TuneCommand.class
         })
 public final class Main {
+    /** These wait for other processes, and an interrupt would not end them. A signal ends them at once. */
+    private static final Set<String> MEASURING = Set.of("bench", "race", "tune");
+
     private Main() {}
 
     public static void main(String[] args) {
         PrintWriter out = new PrintWriter(System.out, true, System.out.charset());
         PrintWriter err = new PrintWriter(System.err, true, System.err.charset());
+        String command = args.length == 0 ? "" : args[0];
         // One copy would be over before the JIT had compiled its vector kernel. Benchmarks measure the default.
-        if (args.length > 0 && (args[0].equals("view") || args[0].equals("demo"))) {
+        if (command.equals("view") || command.equals("demo")) {
             System.getProperties().putIfAbsent("weft.eager", "true");
         }
-        System.exit(run(out, err, args));
+        int exitCode;
+        try (Interruption interruption = new Interruption()) {
+            if (!MEASURING.contains(command)) {
+                interruption.install();
+            }
+            exitCode = run(out, err, interruption::hasHappened, args);
+        }
+        System.exit(exitCode);
     }
 
     static int run(PrintWriter out, PrintWriter err, String... args) {
+        return run(out, err, () -> false, args);
+    }
+
+    private static int run(PrintWriter out, PrintWriter err, BooleanSupplier signalled, String... args) {
         CommandLine program = new CommandLine(new Main())
                 .setOut(out)
                 .setErr(err)
@@ -52,9 +72,15 @@ public final class Main {
                 .registerConverter(DType.class, converter(DType::parse))
                 .registerConverter(DeviceMesh.class, converter(DeviceMesh::parse))
                 .setParameterExceptionHandler((e, _) -> misuse(err, e, e.getCommandLine()))
-                .setExecutionExceptionHandler((e, command, _) -> e instanceof TypeConversionException
-                        ? misuse(err, e, command)
-                        : fail(err, messageOf(e), ExitCode.SOFTWARE));
+                .setExecutionExceptionHandler((e, command, _) -> {
+                    if (signalled.getAsBoolean()) {
+                        // The user asked for this end, and the JVM exits with the signal's own code.
+                        return ExitCode.SOFTWARE;
+                    }
+                    return e instanceof TypeConversionException
+                            ? misuse(err, e, command)
+                            : fail(err, messageOf(e), ExitCode.SOFTWARE);
+                });
         String version = "weft " + Main.class.getPackage().getImplementationVersion();
         program.getCommandSpec().version(version);
         program.getSubcommands().values().forEach(each -> each.getCommandSpec().version(version));
@@ -65,9 +91,16 @@ public final class Main {
         try {
             return program.execute(args);
         } catch (VirtualMachineError e) {
-            // No memory left, or a mapped file that another program has truncated.
-            return fail(err, e.toString(), ExitCode.SOFTWARE);
+            return fail(err, messageOf(e, program.getParseResult().subcommand()), ExitCode.SOFTWARE);
         }
+    }
+
+    /** The JVM reports a fault under a mapping as an InternalError, and does not know the file. */
+    private static String messageOf(VirtualMachineError e, @Nullable ParseResult command) {
+        Object first = command == null ? null : command.matchedPositionalValue(0, null);
+        return e instanceof InternalError && first instanceof Path input
+                ? input + ": cannot read: it was truncated while in use, or its disk failed (" + e.getMessage() + ")"
+                : e.toString();
     }
 
     private static <T> ITypeConverter<T> converter(Function<String, T> parser) {

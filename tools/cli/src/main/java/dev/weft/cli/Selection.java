@@ -1,5 +1,6 @@
 package dev.weft.cli;
 
+import dev.weft.memory.FileStamp;
 import dev.weft.memory.NamedTensors;
 import dev.weft.memory.Npy;
 import dev.weft.memory.Npz;
@@ -7,43 +8,42 @@ import dev.weft.memory.Safetensors;
 import dev.weft.memory.Tensor;
 import java.io.IOException;
 import java.lang.foreign.Arena;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
-import java.util.Set;
-import java.util.function.Function;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The one tensor of a file that a command works on.
  *
- * @param otherHomes the files that hold the input's other tensors
+ * @param stamp of the file that holds the tensor, from before it was opened
  */
-record Selection(String name, Tensor tensor, Map<String, String> metadata, Set<Path> otherHomes) {
+record Selection(String name, Tensor tensor, Map<String, String> metadata, FileStamp stamp) {
     /** With no name, selects the only tensor. That of an npy file takes any name, and by default the file's. */
     static Selection from(Path file, @Nullable String name, Arena arena) throws IOException {
+        FileStamp stamp = FileStamp.of(file);
         return switch (FileFormat.of(file)) {
-            case NPY -> new Selection(name == null ? stemOf(file) : name, Npy.map(file, arena), Map.of(), Set.of());
+            case NPY -> new Selection(name == null ? stemOf(file) : name, Npy.map(file, arena), Map.of(), stamp);
             case NPZ -> {
                 try (Npz archive = Npz.open(file, arena)) {
-                    yield among(archive, name == null ? onlyName(file, archive) : name, _ -> file);
+                    yield among(file, archive, name, stamp);
                 }
             }
-            case SAFETENSORS, CHECKPOINT -> {
+            case SAFETENSORS -> among(file, Safetensors.map(file, arena), name, stamp);
+            case CHECKPOINT -> {
                 Safetensors checkpoint = Safetensors.map(file, arena);
-                yield among(checkpoint, name == null ? onlyName(file, checkpoint) : name, checkpoint::fileOf);
+                String chosen = name == null ? onlyName(file, checkpoint) : name;
+                // Only now is the part known, so it is stamped and then opened again.
+                Path part = checkpoint.fileOf(chosen);
+                FileStamp ofPart = FileStamp.of(part);
+                yield new Selection(chosen, Safetensors.map(part, arena).get(chosen), checkpoint.metadata(), ofPart);
             }
         };
     }
 
-    private static Selection among(NamedTensors tensors, String name, Function<String, Path> homeOf)
+    private static Selection among(Path file, NamedTensors tensors, @Nullable String name, FileStamp stamp)
             throws IOException {
-        Set<Path> otherHomes = tensors.names().stream()
-                .filter(other -> !other.equals(name))
-                .map(homeOf)
-                .collect(Collectors.toSet());
-        return new Selection(name, tensors.get(name), tensors.metadata(), otherHomes);
+        String chosen = name == null ? onlyName(file, tensors) : name;
+        return new Selection(chosen, tensors.get(chosen), tensors.metadata(), stamp);
     }
 
     private static String onlyName(Path file, NamedTensors tensors) {
@@ -60,15 +60,5 @@ record Selection(String name, Tensor tensor, Map<String, String> metadata, Set<P
 
     private static String stemOf(Path file) {
         return String.valueOf(file.getFileName()).replaceFirst("(?i)\\.npy$", "");
-    }
-
-    /** Refuses an output that would take the place of the input's other tensors. */
-    void requireNoLoss(Path output) throws IOException {
-        for (Path home : otherHomes) {
-            if (Files.exists(output) && Files.isSameFile(home, output)) {
-                throw new IllegalArgumentException(
-                        output + ": cannot write: it holds other tensors of the input, which would be lost");
-            }
-        }
     }
 }

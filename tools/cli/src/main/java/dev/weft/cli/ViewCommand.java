@@ -8,6 +8,7 @@ import dev.weft.memory.Tensor;
 import dev.weft.memory.Threads;
 import dev.weft.memory.WriteOptions;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.lang.foreign.Arena;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -45,7 +46,7 @@ final class ViewCommand implements Callable<Integer> {
     @Parameters(
             index = "1",
             paramLabel = "OUT",
-            description = "The npy, npz or safetensors file to write. It may be IN, if that has no other tensor.")
+            description = "The npy, npz or safetensors file to write. It may be IN.")
     Path output;
 
     @ArgGroup(multiplicity = "0..*", heading = "Steps, applied in the order given:%n")
@@ -65,6 +66,9 @@ final class ViewCommand implements Callable<Integer> {
     @Option(names = "--compress", description = "Deflate an npz file.")
     boolean compress;
 
+    @Option(names = "--replace", description = "Write OUT also if it holds other tensors or other contents.")
+    boolean replace;
+
     @Mixin
     RunOptions run = new RunOptions();
 
@@ -79,17 +83,40 @@ final class ViewCommand implements Callable<Integer> {
         }
         // A Path drops the slash, so a folder that does not exist would become an npy file.
         String typed = spec.positionalParameters().get(1).originalStringValues().getFirst();
-        if (typed.endsWith("/")) {
+        if (typed.endsWith("/") || FileFormat.of(output) == FileFormat.CHECKPOINT) {
             throw notAFile(typed);
         }
-        WriteOptions options = options();
         try (Arena arena = run.threads() == 1 ? Arena.ofConfined() : Arena.ofShared();
                 ProgressBar bar = new ProgressBar(spec.commandLine().getErr())) {
             Selection source = Selection.from(input, name, arena);
-            source.requireNoLoss(output);
-            write(source, applySteps(source.tensor()), options.onProgress(bar::show));
+            Tensor view = applySteps(source.tensor());
+            if (!replace) {
+                Overwriting.requireOnlyTensor(
+                        output, source.name(), source.metadata().keySet());
+            }
+            writeUnlessChanged(source, view, bar);
         }
         return ExitCode.OK;
+    }
+
+    /** Checks the input after each block. The last check comes after the last read, and before the output has its name. */
+    private void writeUnlessChanged(Selection source, Tensor view, ProgressBar bar) throws IOException {
+        try {
+            write(source, view, options().onProgress(fraction -> {
+                try {
+                    source.stamp().requireUnchanged();
+                } catch (IOException e) {
+                    throw new UncheckedIOException(e);
+                }
+                bar.show(fraction);
+            }));
+        } catch (UncheckedIOException e) {
+            throw e.getCause();
+        } catch (IOException | InternalError e) {
+            // A fault under the mapping, or a CRC that differs in the second pass, may be the first sign of a change.
+            source.stamp().requireUnchanged();
+            throw e;
+        }
     }
 
     private void write(Selection source, Tensor view, WriteOptions options) throws IOException {

@@ -49,6 +49,8 @@ class ExportedSurfaceTest {
 
     private static final List<Class<?>> TOP_LEVEL = new ArrayList<>();
 
+    private static final List<ModuleReference> LIBRARIES = new ArrayList<>();
+
     @BeforeAll
     static void readTheModules() throws IOException, URISyntaxException, ClassNotFoundException {
         for (Class<?> member : List.of(Shape.class, Tensor.class, Blas.class)) {
@@ -56,6 +58,7 @@ class ExportedSurfaceTest {
             Path home = Path.of(
                     member.getProtectionDomain().getCodeSource().getLocation().toURI());
             ModuleReference module = ModuleFinder.of(home).findAll().iterator().next();
+            LIBRARIES.add(module);
             PACKAGES.addAll(packagesOf(module));
             TOP_LEVEL.addAll(topLevelTypesOf(module));
         }
@@ -85,6 +88,18 @@ class ExportedSurfaceTest {
                         .map(type -> byName.get(type.getSimpleName()))
                         .filter(namesakes -> namesakes.size() > 1)
                         .collect(toSet()));
+    }
+
+    /** The compiler then keeps the command line to the exported API. */
+    @Test
+    void noLibraryExportsMoreToTheCommandLine() {
+        assertEquals(3, LIBRARIES.size());
+        assertEquals(
+                List.of(),
+                LIBRARIES.stream()
+                        .flatMap(module -> module.descriptor().exports().stream())
+                        .filter(export -> export.targets().contains("dev.weft.cli"))
+                        .toList());
     }
 
     @Test

@@ -142,8 +142,8 @@ class FormatsTest {
     @CsvSource(delimiter = '|', textBlock = """
             view ~/a.NPZ ~/out.npy                                  | holds 2 tensors: choose one, as in --tensor "bias"
             view ~ ~/out.npy --tensor Weights                       | named "Weights"; the file has "weight", "bias"
-            view ~/a.NPZ ~/./a.NPZ --tensor bias                    | other tensors of the input, which would be lost
-            view ~ ~/m-00002-of-00002.safetensors --tensor bias     | other tensors of the input, which would be lost
+            view ~/a.NPZ ~/./a.NPZ --tensor bias                    | other tensors, such as "weight", which would be
+            view ~ ~/m-00002-of-00002.safetensors --tensor bias     | other tensors, such as "weight", which would be
             view ~/a.NPZ ~/out.safetensors --tensor bias --compress | the option compressed is refused
             view ~/a.NPZ ~ --tensor bias                            | it is a folder
             view ~/a.NPZ ~/new/ --tensor bias                       | it is a folder
