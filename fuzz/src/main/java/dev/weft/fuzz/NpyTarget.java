@@ -52,6 +52,9 @@ final class NpyTarget implements Target {
     private boolean acceptsArray(byte[] npy, Refusals refusals, Arena arena) throws IOException {
         Files.write(file, npy);
         Optional<Tensor> mapped = refusals.ofFile(file, () -> Npy.map(file, arena));
+        Optional<Tensor> read = refusals.ofFile(file, () -> Npy.read(file, arena));
+        equal(mapped.isPresent(), read.isPresent(), "whether a file that maps is read");
+        read.ifPresent(tensor -> Checks.alike(mapped.orElseThrow(), tensor));
         Files.write(copy, zipped(npy));
         try (Npz npz = Npz.open(copy, arena)) {
             Optional<Tensor> member = refusals.ofFile(copy, () -> npz.get("a"));
