@@ -7,8 +7,8 @@ import java.util.List;
  * axes that cut, and a <em>place</em> is a rank's index in the row-major order of the whole mesh.
  */
 record AxisSplit(long extent, List<Cut> cuts) {
-    /** The indices from {@code start} until {@code end}, which one part holds in a row, from {@code offset} on. */
-    record Run(int part, long start, long end, long offset) {}
+    /** The indices from {@code start} until {@code end}, which a part is the first to hold, in a row, from {@code offset} on. */
+    record HeldRun(int part, long start, long end, long offset) {}
 
     int parts() {
         int parts = 1;
@@ -46,7 +46,7 @@ record AxisSplit(long extent, List<Cut> cuts) {
     }
 
     /** The longest run around an index. It is found by division, with no search through the ranks. */
-    Run runAt(long index) {
+    HeldRun runAt(long index) {
         Ranges held = Ranges.whole(extent);
         int part = 0;
         for (Cut cut : cuts) {
@@ -55,6 +55,28 @@ record AxisSplit(long extent, List<Cut> cuts) {
             part = part * cut.ways() + coordinate;
         }
         int range = held.rangeAt(index);
-        return new Run(part, held.start(range), held.end(range), held.offset(range));
+        long start = held.start(range);
+        long end = held.end(range);
+        if (!cuts.isEmpty()) {
+            start = Math.max(start, cuts.getFirst().earliestStart(index));
+            end = Math.min(end, cuts.getFirst().latestEnd(index));
+        }
+        return new HeldRun(part, start, end, held.countBelow(start));
+    }
+
+    /**
+     * How many places after its first holder a run is read. Where the run is repeated, a reader that holds it reads
+     * its own, and other readers take turns.
+     *
+     * @param own the reader's place in this mesh, or -1
+     */
+    int distanceToCopy(HeldRun run, int own, int turn) {
+        int copies = cuts.isEmpty() ? 1 : cuts.getFirst().copiesAt(run.start());
+        if (copies == 1) {
+            return 0;
+        }
+        Cut cut = cuts.getFirst();
+        int ownCopy = own < 0 ? -1 : own / cut.meshStride() % cut.ways() - run.part();
+        return (ownCopy >= 0 && ownCopy < copies ? ownCopy : turn % copies) * cut.meshStride();
     }
 }

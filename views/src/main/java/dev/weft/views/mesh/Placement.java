@@ -14,30 +14,42 @@ import org.jspecify.annotations.Nullable;
  * <p>Parts follow {@code torch.chunk}: of {@code n} indices each of {@code k} ranks takes {@code ceil(n / k)} while they
  * last, so the final parts may be short or empty. An axis that fuses several weights can be given <em>sections</em>.
  * Each is then split alone, and a rank holds its part of every section, in order.
+ *
+ * <p>For attention heads, {@link #withEvenParts} refuses parts of unequal size, and {@link #withRepeats} also lets
+ * several ranks hold the same head.
  */
 public final class Placement {
     static final int MAX_SECTIONS = 256;
 
-    private enum Kind {
+    private enum Measure {
         REPLICATE,
         WHOLE_AXIS,
         SIZES,
         RATIOS
     }
 
-    private static final long[] ONE_SECTION = {1};
-    private static final Placement REPLICATE = new Placement(Kind.REPLICATE, 0, ONE_SECTION, 1);
+    /** How the units of a section go to the ranks. */
+    private enum Dealing {
+        CHUNKS,
+        EVEN,
+        REPEAT
+    }
 
-    private final Kind kind;
+    private static final long[] ONE_SECTION = {1};
+    private static final Placement REPLICATE = new Placement(Measure.REPLICATE, 0, ONE_SECTION, 1, Dealing.CHUNKS);
+
+    private final Measure measure;
     private final int axis;
     private final long[] sections;
     private final long unit;
+    private final Dealing dealing;
 
-    private Placement(Kind kind, int axis, long[] sections, long unit) {
-        this.kind = kind;
+    private Placement(Measure measure, int axis, long[] sections, long unit, Dealing dealing) {
+        this.measure = measure;
         this.axis = axis;
         this.sections = sections;
         this.unit = unit;
+        this.dealing = dealing;
     }
 
     /** Returns {@code replicate}: every rank along the mesh axis holds the same elements. */
@@ -47,12 +59,12 @@ public final class Placement {
 
     /** Returns {@code shard(axis)}, which splits an axis of the tensor. A negative axis counts from the last. */
     public static Placement shard(int axis) {
-        return new Placement(Kind.WHOLE_AXIS, axis, ONE_SECTION, 1);
+        return new Placement(Measure.WHOLE_AXIS, axis, ONE_SECTION, 1, Dealing.CHUNKS);
     }
 
     /**
      * Reads what {@link #toString} writes: {@code replicate}, {@code shard(1)}, {@code shard(0, sizes=4096:1024:1024)}
-     * or {@code shard(0, ratios=4:1:1, unit=128)}. PyTorch's {@code Replicate()}, {@code R}, {@code Shard(dim=1)} and
+     * or {@code shard(0, ratios=4:1:1, unit=128, repeat)}. PyTorch's {@code Replicate()}, {@code R}, {@code Shard(dim=1)} and
      * {@code S(1)} are read too. Letter case and spaces around the words do not matter.
      *
      * @throws IllegalArgumentException if the text is none of these
@@ -68,7 +80,7 @@ public final class Placement {
      *     whose sum fits a {@code long}
      */
     public Placement withSizes(long... sizes) {
-        return withSections(Kind.SIZES, "sizes", sizes);
+        return withSections(Measure.SIZES, "sizes", sizes);
     }
 
     /**
@@ -78,7 +90,7 @@ public final class Placement {
      *     whose sum fits a {@code long}
      */
     public Placement withRatios(long... ratios) {
-        return withSections(Kind.RATIOS, "ratios", ratios);
+        return withSections(Measure.RATIOS, "ratios", ratios);
     }
 
     /**
@@ -92,25 +104,73 @@ public final class Placement {
         if (unit < 1) {
             throw new IllegalArgumentException("the unit of a shard must be positive, not " + unit);
         }
-        return new Placement(kind, axis, sections, unit);
+        return new Placement(measure, axis, sections, unit, dealing);
+    }
+
+    /**
+     * Returns this shard, made to give every rank the same number of units of each section. It fits no tensor where
+     * that is impossible, and must be the first placement that splits its axis. Its text is {@code even}.
+     *
+     * @throws IllegalArgumentException if this is {@link #replicate()}
+     */
+    public Placement withEvenParts() {
+        requireShard("even parts");
+        return new Placement(measure, axis, sections, unit, Dealing.EVEN);
+    }
+
+    /**
+     * Returns this shard {@linkplain #withEvenParts with even parts}, where a section may also have fewer units than
+     * there are ranks. Each unit then goes to the same number of neighbouring ranks, as the key-value heads of
+     * grouped-query attention do. No other placement may split the same axis. Its text is {@code repeat}.
+     *
+     * @throws IllegalArgumentException if this is {@link #replicate()}
+     */
+    public Placement withRepeats() {
+        requireShard("repeats");
+        return new Placement(measure, axis, sections, unit, Dealing.REPEAT);
     }
 
     /** Returns the axis of the tensor that this splits, as it was given, or nothing for {@link #replicate()}. */
     public OptionalInt axis() {
-        return kind == Kind.REPLICATE ? OptionalInt.empty() : OptionalInt.of(axis);
+        return measure == Measure.REPLICATE ? OptionalInt.empty() : OptionalInt.of(axis);
     }
 
-    long unit() {
+    /** Returns the number of indices that always stay together, which is 1 unless {@link #withUnit} gave another. */
+    public long unit() {
         return unit;
+    }
+
+    /** Returns whether all ranks get parts of one size, as after {@link #withEvenParts} or {@link #withRepeats}. */
+    public boolean hasEvenParts() {
+        return dealing != Dealing.CHUNKS;
+    }
+
+    /** Returns whether several ranks may hold the same unit, as after {@link #withRepeats}. */
+    public boolean hasRepeats() {
+        return dealing == Dealing.REPEAT;
+    }
+
+    /**
+     * Returns the size of each section in a tensor of this shape. Without sections that is the one extent.
+     *
+     * @throws IllegalArgumentException if this is {@link #replicate()}, or its axis, sections or unit do not suit the
+     *     tensor
+     */
+    public long[] sectionSizes(Shape tensor) {
+        requireShard("sections");
+        long[] bounds = bounds(tensor);
+        long[] sizes = new long[sections.length];
+        Arrays.setAll(sizes, k -> bounds[k + 1] - bounds[k]);
+        return sizes;
     }
 
     /** Where each section starts on the axis that this splits, and last the extent. */
     long[] bounds(Shape tensor) {
         long extent = tensor.extent(axis);
         long total = Arrays.stream(sections).sum();
-        if (kind == Kind.SIZES ? extent != total : extent % total != 0) {
+        if (measure == Measure.SIZES ? extent != total : extent % total != 0) {
             throw new IllegalArgumentException("the sections of " + Text.abridge(this) + " add up to " + total
-                    + ", which " + (kind == Kind.SIZES ? "is not" : "does not divide") + " the extent " + extent);
+                    + ", which " + (measure == Measure.SIZES ? "is not" : "does not divide") + " the extent " + extent);
         }
         long[] bounds = new long[sections.length + 1];
         for (int k = 0; k < sections.length; k++) {
@@ -124,7 +184,7 @@ public final class Placement {
         return bounds;
     }
 
-    private Placement withSections(Kind measure, String what, long[] given) {
+    private Placement withSections(Measure newMeasure, String what, long[] given) {
         requireShard(what);
         if (given.length < 1 || given.length > MAX_SECTIONS) {
             throw new IllegalArgumentException(
@@ -141,11 +201,11 @@ public final class Placement {
                 throw new IllegalArgumentException("the sum of a shard's " + what + " is past the limit of 2^63 - 1");
             }
         }
-        return new Placement(measure, axis, kept, unit);
+        return new Placement(newMeasure, axis, kept, unit, dealing);
     }
 
     private void requireShard(String what) {
-        if (kind == Kind.REPLICATE) {
+        if (measure == Measure.REPLICATE) {
             throw new IllegalArgumentException("replicate takes no " + what);
         }
     }
@@ -153,23 +213,25 @@ public final class Placement {
     @Override
     public boolean equals(@Nullable Object other) {
         return other instanceof Placement placement
-                && kind == placement.kind
+                && measure == placement.measure
                 && axis == placement.axis
                 && unit == placement.unit
+                && dealing == placement.dealing
                 && Arrays.equals(sections, placement.sections);
     }
 
     @Override
     public int hashCode() {
-        return Objects.hash(kind.name(), axis, unit, Arrays.hashCode(sections));
+        return Objects.hash(measure.name(), axis, unit, dealing.name(), Arrays.hashCode(sections));
     }
 
     /** Returns the text that {@link #parse} reads. */
     @Override
     public String toString() {
         String listed = Arrays.stream(sections).mapToObj(Long::toString).collect(Collectors.joining(":"));
-        String end = unit == 1 ? ")" : ", unit=" + unit + ")";
-        return switch (kind) {
+        String end =
+                (unit == 1 ? "" : ", unit=" + unit) + (hasRepeats() ? ", repeat)" : hasEvenParts() ? ", even)" : ")");
+        return switch (measure) {
             case REPLICATE -> "replicate";
             case WHOLE_AXIS -> "shard(" + axis + end;
             case SIZES -> "shard(" + axis + ", sizes=" + listed + end;

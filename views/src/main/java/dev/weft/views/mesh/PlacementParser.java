@@ -55,17 +55,24 @@ final class PlacementParser {
         Set<String> given = new HashSet<>();
         for (String option : arguments.subList(1, arguments.size())) {
             List<String> sides = Text.split(option, '=');
-            placement = switch (sides.size() == 2 ? sides.getFirst() : "") {
-                case "sizes" -> placement.withSizes(numbers(sides.getLast(), "the size"));
-                case "ratios" -> placement.withRatios(numbers(sides.getLast(), "the ratio"));
-                case "unit" -> placement.withUnit(Text.number(sides.getLast(), "the unit"));
+            String name = sides.size() == 2 ? sides.getFirst() + "=" : option;
+            placement = switch (name) {
+                case "sizes=" -> placement.withSizes(numbers(sides.getLast(), "the size"));
+                case "ratios=" -> placement.withRatios(numbers(sides.getLast(), "the ratio"));
+                case "unit=" -> placement.withUnit(Text.number(sides.getLast(), "the unit"));
+                case "even" -> placement.withEvenParts();
+                case "repeat" -> placement.withRepeats();
                 default ->
                     throw new IllegalArgumentException(
-                            "expected sizes=A:B:C, ratios=A:B:C or unit=N, not " + Text.quote(option));
+                            "expected sizes=A:B:C, ratios=A:B:C, unit=N, even or repeat, not " + Text.quote(option));
             };
-            if (!given.add(sides.getFirst()) || given.containsAll(Set.of("sizes", "ratios"))) {
-                throw new IllegalArgumentException(
-                        sides.getFirst().equals("unit") ? "the unit is given twice" : "the sections are given twice");
+            String twice = switch (name) {
+                case "sizes=", "ratios=" -> "the sections are given twice";
+                case "unit=" -> "the unit is given twice";
+                default -> "even or repeat is given twice";
+            };
+            if (!given.add(twice)) {
+                throw new IllegalArgumentException(twice);
             }
         }
         return placement;

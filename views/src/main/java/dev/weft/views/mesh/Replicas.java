@@ -5,10 +5,10 @@ import java.util.List;
 
 /** The axes of a mesh along which ranks hold the same shard. Replicas are numbered in row-major order of these axes. */
 final class Replicas {
-    private record Axis(int ways, int meshStride) {}
+    private record CopyAxis(int ways, int meshStride) {}
 
     /** The last axis first. */
-    private final List<Axis> axes = new ArrayList<>();
+    private final List<CopyAxis> axes = new ArrayList<>();
 
     private final int count;
 
@@ -18,7 +18,7 @@ final class Replicas {
         for (int axis = sharding.placements().size() - 1; axis >= 0; axis--) {
             int ways = (int) sharding.mesh().shape().extent(axis);
             if (sharding.placements().get(axis).axis().isEmpty()) {
-                axes.add(new Axis(ways, meshStride));
+                axes.add(new CopyAxis(ways, meshStride));
                 product *= ways;
             }
             meshStride *= ways;
@@ -33,7 +33,7 @@ final class Replicas {
     /** Which replica of its shard the rank at this place of the mesh holds. */
     int replicaAt(int place) {
         int replica = 0;
-        for (Axis axis : axes.reversed()) {
+        for (CopyAxis axis : axes.reversed()) {
             replica = replica * axis.ways + place / axis.meshStride % axis.ways;
         }
         return replica;
@@ -43,7 +43,7 @@ final class Replicas {
     int distanceTo(int replica) {
         int distance = 0;
         int rest = replica;
-        for (Axis axis : axes) {
+        for (CopyAxis axis : axes) {
             distance += rest % axis.ways * axis.meshStride;
             rest /= axis.ways;
         }

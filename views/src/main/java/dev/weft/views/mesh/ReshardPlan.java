@@ -1,7 +1,7 @@
 package dev.weft.views.mesh;
 
 import dev.weft.views.Shape;
-import dev.weft.views.mesh.TargetBlocks.Side;
+import dev.weft.views.mesh.TargetBlocks.PlanEnd;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -20,15 +20,15 @@ public final class ReshardPlan {
     private final Shape shape;
     private final Sharding source;
     private final Sharding target;
-    private final Side from;
-    private final Side to;
+    private final PlanEnd from;
+    private final PlanEnd to;
 
     private ReshardPlan(Shape shape, Sharding source, Sharding target) {
         this.shape = shape;
         this.source = source;
         this.target = target;
-        this.from = Side.of(source, shape);
-        this.to = Side.of(target, shape);
+        this.from = PlanEnd.of(source, shape);
+        this.to = PlanEnd.of(target, shape);
     }
 
     /**

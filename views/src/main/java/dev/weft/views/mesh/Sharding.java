@@ -18,6 +18,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A sharding <em>fits</em> a tensor that has every axis that the placements name, with extents that suit their
  * sections and units. On one axis of the tensor, each unit must also divide those before it, or it would be cut.
+ * A placement {@linkplain Placement#withEvenParts with even parts} must come first there, and be able to make them.
+ * One {@linkplain Placement#withRepeats with repeats} must be the only one.
  *
  * <p>Shardings are immutable values.
  */
@@ -125,7 +127,7 @@ public final class Sharding {
                 meshStride /= ways;
                 if (placement.axis().isPresent()) {
                     Cut cut = new Cut(placement, tensor, ways, meshStride);
-                    append(cuts.get(Math.floorMod(placement.axis().getAsInt(), tensor.rank())), cut);
+                    append(cuts.get(Math.floorMod(placement.axis().getAsInt(), tensor.rank())), cut, placement);
                 }
             }
         } catch (IllegalArgumentException e) {
@@ -138,7 +140,13 @@ public final class Sharding {
         return splits;
     }
 
-    private static void append(List<Cut> cuts, Cut cut) {
+    private static void append(List<Cut> cuts, Cut cut, Placement placement) {
+        if (!cuts.isEmpty() && placement.hasEvenParts()) {
+            throw new IllegalArgumentException("a placement with even parts must be the first that splits its axis");
+        }
+        if (!cuts.isEmpty() && cuts.getFirst().repeats()) {
+            throw new IllegalArgumentException("a placement with repeats must be the only one that splits its axis");
+        }
         if (!cuts.isEmpty() && cuts.getLast().unit() % cut.unit() != 0) {
             throw new IllegalArgumentException("units of " + cut.unit() + " would be cut, since an earlier placement"
                     + " splits the same axis in units of " + cuts.getLast().unit());

@@ -10,14 +10,14 @@ import java.util.RandomAccess;
 /** The blocks of one target rank. They are the product of each axis's overlaps, and only those are stored. */
 final class TargetBlocks extends AbstractList<Block> implements RandomAccess {
     /** One end of a plan: a sharding, applied to a tensor. */
-    record Side(DeviceMesh mesh, List<AxisSplit> splits, Replicas replicas) {
-        static Side of(Sharding sharding, Shape tensor) {
-            return new Side(sharding.mesh(), sharding.splits(tensor), new Replicas(sharding));
+    record PlanEnd(DeviceMesh mesh, List<AxisSplit> splits, Replicas replicas) {
+        static PlanEnd of(Sharding sharding, Shape tensor) {
+            return new PlanEnd(sharding.mesh(), sharding.splits(tensor), new Replicas(sharding));
         }
     }
 
-    private final Side source;
-    private final Side target;
+    private final PlanEnd source;
+    private final PlanEnd target;
     private final int rank;
     private final int place;
     /** The place of the first replica of the source shard that this same rank holds, or -1 if it holds none. */
@@ -26,7 +26,7 @@ final class TargetBlocks extends AbstractList<Block> implements RandomAccess {
     private final List<List<Overlap>> overlaps = new ArrayList<>();
     private final long count;
 
-    TargetBlocks(Side source, Side target, int rank) {
+    TargetBlocks(PlanEnd source, PlanEnd target, int rank) {
         this.source = source;
         this.target = target;
         this.rank = rank;
@@ -76,7 +76,9 @@ final class TargetBlocks extends AbstractList<Block> implements RandomAccess {
     private int sourceRank(Overlap[] chosen) {
         int shard = 0;
         for (int axis = 0; axis < chosen.length; axis++) {
-            shard += source.splits.get(axis).placeOf(chosen[axis].run().part());
+            AxisSplit split = source.splits.get(axis);
+            AxisSplit.HeldRun run = chosen[axis].run();
+            shard += split.placeOf(run.part()) + split.distanceToCopy(run, ownShard, place);
         }
         if (shard == ownShard) {
             return rank;
@@ -94,7 +96,7 @@ final class TargetBlocks extends AbstractList<Block> implements RandomAccess {
         int turn = 0;
         for (int axis = 0; axis < chosen.length; axis++) {
             AxisSplit split = target.splits.get(axis);
-            AxisSplit.Run run = chosen[axis].run();
+            AxisSplit.HeldRun run = chosen[axis].run();
             int first = split.runAt(run.start()).part();
             int readers = Math.floorMod(split.runAt(run.end() - 1).part() - first, split.parts()) + 1;
             turn = turn * readers + Math.floorMod(split.partAt(place) - first, split.parts());

@@ -68,7 +68,9 @@ class PlacementTest {
         }
         assertUnreadable("the axis \"rows\" is not a whole number of 64 bits", "shard(rows)");
         assertUnreadable("the axis 4294967296 is past the limit of 2^31 - 1", "shard(4294967296)");
-        assertUnreadable("expected sizes=A:B:C, ratios=A:B:C or unit=N, not \"1\"", "shard(0, sizes=4,1,1)");
+        assertUnreadable(
+                "expected sizes=A:B:C, ratios=A:B:C, unit=N, even or repeat, not \"1\"", "shard(0, sizes=4,1,1)");
+        assertUnreadable("even or repeat is given twice", "shard(0, even, repeat)");
         assertUnreadable("the ratio \"0.5\" is not a whole number of 64 bits", "shard(0, ratios=0.5:0.5)");
         assertUnreadable("the sizes of a shard must be positive, not 0", "shard(0, sizes=4:0)");
         assertUnreadable("the unit of a shard must be positive, not -1", "shard(0, unit=-1)");

@@ -16,7 +16,7 @@ final class RandomSharding {
     private final RandomGenerator random;
     private final Shape tensor;
     private final Sharding sharding;
-    /** The unit of the latest placement on each axis, or 0. */
+    /** The unit of the latest placement on each axis: 0 before the first, and -1 after one with repeats. */
     private final long[] units;
     /** For each rank in mesh order and each axis, the indices that it holds. */
     private List<long[][]> held = new ArrayList<>();
@@ -85,20 +85,27 @@ final class RandomSharding {
 
     private Placement shard(int ways) {
         int axis = random.nextInt(tensor.rank());
+        if (units[axis] < 0) {
+            return replicate(ways);
+        }
         long extent = tensor.extent(axis);
         long wish = random.nextInt(1, 4);
         long unit = extent % wish == 0 && units[axis] % wish == 0 ? wish : 1;
-        units[axis] = unit;
         long[] sizes = sections(extent, unit);
+        boolean repeats = units[axis] == 0
+                && Arrays.stream(sizes).allMatch(size -> size / unit % ways == 0 || ways % (size / unit) == 0)
+                && random.nextBoolean();
+        units[axis] = repeats ? -1 : unit;
         held = held.stream()
                 .flatMap(shard -> IntStream.range(0, ways).mapToObj(coordinate -> {
                     long[][] part = shard.clone();
-                    part[axis] = deal(shard[axis], sizes, unit, ways, coordinate);
+                    part[axis] = deal(shard[axis], sizes, unit, ways, coordinate, repeats);
                     return part;
                 }))
                 .toList();
         Placement plain = Placement.shard(random.nextBoolean() ? axis : axis - tensor.rank())
                 .withUnit(unit);
+        plain = repeats ? plain.withRepeats() : plain;
         if (sizes.length < 2) {
             return plain;
         }
@@ -119,7 +126,7 @@ final class RandomSharding {
         return sizes.build().toArray();
     }
 
-    private static long[] deal(long[] indices, long[] sizes, long unit, int ways, int coordinate) {
+    private static long[] deal(long[] indices, long[] sizes, long unit, int ways, int coordinate, boolean repeats) {
         LongStream.Builder kept = LongStream.builder();
         long start = 0;
         for (long size : sizes) {
@@ -128,7 +135,8 @@ final class RandomSharding {
                     .filter(index -> index >= from && index < from + size)
                     .toArray();
             long chunk = unit * Math.ceilDiv(section.length, unit * ways);
-            Arrays.stream(section).skip(coordinate * chunk).limit(chunk).forEach(kept);
+            long skipped = repeats ? size / unit * coordinate / ways * unit : coordinate * chunk;
+            Arrays.stream(section).skip(skipped).limit(chunk).forEach(kept);
             start += size;
         }
         return kept.build().toArray();

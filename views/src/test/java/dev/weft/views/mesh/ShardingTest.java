@@ -65,6 +65,23 @@ class ShardingTest {
     }
 
     @Test
+    void neighbouringRanksShareAUnitThatIsRepeated() {
+        assertShards(4, "tp=4", "shard(0, unit=2, repeat)", "[0, 1]", "[0, 1]", "[2, 3]", "[2, 3]");
+        assertShards(8, "tp=4", "shard(0, ratios=2:1:1, repeat)", "[0, 4, 6]", "[1, 4, 6]", "[2, 5, 7]", "[3, 5, 7]");
+        assertShards(4, "tp=2", "shard(0, even)", "[0, 1]", "[2, 3]");
+    }
+
+    @Test
+    void evenPartsAreNeverRounded() {
+        assertMisfit("2 ranks cannot share 5 indices evenly", "shard(1, even), replicate");
+        assertMisfit("2 ranks cannot share 1 whole units of 12 evenly", "shard(0, unit=12, even), replicate");
+        assertMisfit("2 ranks cannot share 3 whole units of 4 evenly", "shard(0, unit=4, repeat), replicate");
+        assertMisfit("a placement with even parts must be the first that splits its axis", "shard(0), shard(0, even)");
+        assertMisfit(
+                "a placement with repeats must be the only one that splits its axis", "shard(0, repeat), shard(0)");
+    }
+
+    @Test
     void theLongestAxisDoesNotOverflow() {
         Sharding sharding = sharding("tp=3", "shard(0)");
         Layout last = sharding.shard(dense(Long.MAX_VALUE), 2);
