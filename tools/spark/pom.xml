@@ -85,7 +85,7 @@
               </filters>
               <transformers>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
-                  <mainClass>dev.weft.spark.Main</mainClass>
+                  <mainClass>dev.weft.spark.SparkCommand</mainClass>
                 </transformer>
               </transformers>
             </configuration>

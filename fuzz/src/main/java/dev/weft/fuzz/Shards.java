@@ -30,11 +30,11 @@ final class Shards {
     private static final MemorySegment DATA = MemorySegment.ofArray(Checks.noise(1 << 12));
     private static final Gson GSON = new Gson();
 
-    private record Manifest(String id, Mesh mesh, Map<String, Weight> tensors) {}
+    private record ManifestFields(String id, Mesh mesh, Map<String, WeightFields> tensors) {}
 
     private record Mesh(List<String> names, List<Long> shape) {}
 
-    private record Weight(String dtype, List<Long> shape, List<String> placements) {
+    private record WeightFields(String dtype, List<Long> shape, List<String> placements) {
         SafetensorsType type() {
             return SafetensorsType.valueOf(dtype);
         }
@@ -58,7 +58,7 @@ final class Shards {
     static Map<String, Tensor> write(String text, Path folder) throws IOException {
         Map<String, Tensor> wholes = new HashMap<>();
         try {
-            Manifest manifest = Objects.requireNonNull(GSON.fromJson(text, Manifest.class));
+            ManifestFields manifest = Objects.requireNonNull(GSON.fromJson(text, ManifestFields.class));
             DeviceMesh mesh = DeviceMesh.of(shapeOf(manifest.mesh.shape), manifest.mesh.names.toArray(String[]::new));
             manifest.tensors.forEach((name, weight) -> wholes.put(name, weight.whole()));
             for (int rank = 0; rank < Math.min(mesh.size(), MOST_RANKS); rank++) {
@@ -70,10 +70,10 @@ final class Shards {
         return wholes;
     }
 
-    private static byte[] shard(Manifest manifest, DeviceMesh mesh, int rank) {
+    private static byte[] shard(ManifestFields manifest, DeviceMesh mesh, int rank) {
         List<SafetensorsEntry> entries = manifest.tensors.entrySet().stream()
                 .map(each -> {
-                    Weight weight = each.getValue();
+                    WeightFields weight = each.getValue();
                     Shape shape = weight.over(mesh).shardShape(shapeOf(weight.shape), rank);
                     return new SafetensorsEntry(
                             each.getKey(), weight.dtype, shape, weight.type().byteSize(shape));

@@ -110,15 +110,33 @@ class SplitCheckpointTest {
     }
 
     @Test
-    void namesAPartThatHoldsOtherTensors() throws IOException {
+    void namesAPartThatLacksATensor() throws IOException {
         Tensor any = Tensor.wrap(new int[1]);
         Path part = folder.resolve(FIRST);
         Safetensors.write(part, Map.of("a", any));
         assertRefused(index, "the part \"" + FIRST + "\" lacks tensor \"b\"");
-        Safetensors.write(part, Map.of("a", any, "b", any, "d", any));
-        assertRefused(index, FIRST + "\" holds tensor \"d\", which the index puts in \"" + THIRD);
-        Safetensors.write(part, Map.of("a", any, "b", any, "e", any));
-        assertRefused(index, FIRST + "\" holds tensor \"e\", which the index does not list");
+    }
+
+    @Test
+    void theIndexDecidesWhereAPartHoldsMore() throws IOException {
+        Tensor stale = Tensor.wrap(new int[] {-1});
+        Safetensors.write(
+                folder.resolve(FIRST),
+                Map.of("a", tensors.get("a"), "b", tensors.get("b"), "d", stale, "unlisted", stale),
+                METADATA);
+        Safetensors.write(folder.resolve(THIRD), Map.of("a", stale, "d", tensors.get("d")), METADATA);
+        assertWhole(folder);
+    }
+
+    @Test
+    void aFileThatTransformersWouldPreferToTheIndexMakesAFolderAmbiguous() throws IOException {
+        Safetensors.write(folder.resolve("consolidated.safetensors"), tensors);
+        assertWhole(folder);
+        Safetensors.write(folder.resolve("model.safetensors"), tensors, METADATA);
+        assertRefused(folder, "both \"model.safetensors.index.json\" and \"model.safetensors\"");
+        assertWhole(index);
+        Files.writeString(index, Files.readString(index).replaceAll("model-\\d+-of-\\d+", "model"));
+        assertWhole(folder);
     }
 
     @Test

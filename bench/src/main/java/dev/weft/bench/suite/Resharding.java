@@ -33,10 +33,12 @@ final class Resharding {
     private static final String WHOLE = "model.safetensors";
 
     /** A job that reads what the one before it wrote. It merges if it has no ranks. */
-    private record Step(String id, int ranks) {}
+    private record ReshardStep(String id, int ranks) {}
 
-    private static final List<Step> STEPS =
-            List.of(new Step("split-1-to-4", 4), new Step("reshard-4-to-3", 3), new Step("merge-3-to-1", 0));
+    private static final List<ReshardStep> STEPS = List.of(
+            new ReshardStep("split-1-to-4", 4),
+            new ReshardStep("reshard-4-to-3", 3),
+            new ReshardStep("merge-3-to-1", 0));
 
     private final Session session;
     private final Map<String, Tensor> model;
@@ -68,9 +70,9 @@ final class Resharding {
         Safetensors.write(Files.createDirectory(input).resolve(WHOLE), model);
         Table table = new Table(
                 session.out(),
-                STEPS.stream().map(Step::id).toList(),
+                STEPS.stream().map(ReshardStep::id).toList(),
                 List.of("job", "GB", "Weft, s", "cp, s", "of cp"));
-        for (Step step : STEPS) {
+        for (ReshardStep step : STEPS) {
             reshard(step);
             check(step);
             double[] cp = new double[session.quick() ? 1 : 5];
@@ -85,7 +87,7 @@ final class Resharding {
         }
     }
 
-    private void report(Table table, Step step, double weft, double cp) {
+    private void report(Table table, ReshardStep step, double weft, double cp) {
         JsonObject result = session.result(step.id, weft);
         result.addProperty("cp_seconds", cp);
         result.addProperty("bytes", bytes);
@@ -103,12 +105,13 @@ final class Resharding {
                 List.of("sh", "-c", "cp \"$0\"/* \"$1\" && sync \"$1\"/* \"$1\"", input.toString(), output.toString()));
     }
 
-    private double reshard(Step step) throws IOException {
+    private double reshard(ReshardStep step) throws IOException {
         clearOutput();
         List<String> command = new ArrayList<>();
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         command.addAll(Jmh.forkFlags());
-        command.addAll(List.of("-Xmx256m", "-cp", System.getProperty("java.class.path"), Job.class.getName()));
+        command.addAll(
+                List.of("-Xmx256m", "-cp", System.getProperty("java.class.path"), ReshardProcess.class.getName()));
         Stream.of(input, output, step.ranks, session.conditions().threads())
                 .map(String::valueOf)
                 .forEach(command::add);
@@ -134,7 +137,7 @@ final class Resharding {
         return (System.nanoTime() - start) / 1e9;
     }
 
-    private void check(Step step) throws IOException {
+    private void check(ReshardStep step) throws IOException {
         if (step.ranks == 0) {
             requireEqual(output.resolve(WHOLE), (_, whole) -> whole);
             return;
@@ -166,8 +169,8 @@ final class Resharding {
     }
 
     /** Makes the calls that {@code weft reshard} makes. */
-    static final class Job {
-        private Job() {}
+    static final class ReshardProcess {
+        private ReshardProcess() {}
 
         static void main(String[] arguments) throws IOException {
             Path input = Path.of(arguments[0]);

@@ -3,35 +3,31 @@ package dev.weft.memory.checkpoint;
 import dev.weft.memory.FileStamp;
 import dev.weft.memory.file.Checkpoint;
 import dev.weft.memory.file.FileErrors;
-import dev.weft.memory.file.Names;
 import dev.weft.memory.file.SafetensorsEntry;
 import dev.weft.memory.file.SafetensorsFile;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.nio.file.Path;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
+import java.util.OptionalInt;
 import java.util.TreeMap;
 
 /**
- * What a job reads: a set, or a checkpoint as a set of one rank.
+ * What a job reads: a set, the files of PyTorch's ranks, or a checkpoint of whole tensors.
  *
  * @param stamps of every file that is read
+ * @param tensors in the order of their names
  */
-record Input(Map<Path, FileStamp> stamps, Map<String, Weight> weights, Map<String, String> metadata, Locator locator) {
-    @FunctionalInterface
-    interface Locator {
-        Shard shardAt(Weight weight, int rank);
-    }
-
+record Input(Map<Path, FileStamp> stamps, Map<String, StoredTensor> tensors, Map<String, String> metadata) {
     static Input open(Path path) throws IOException {
         if (ShardSet.isAt(path)) {
             return ShardSet.open(path).asInput();
+        }
+        if (DistributedCheckpoint.isAt(path)) {
+            return DistributedCheckpoint.open(path).asInput();
         }
         try (Arena arena = Arena.ofConfined()) {
             return of(Checkpoint.map(path, arena));
@@ -41,27 +37,35 @@ record Input(Map<Path, FileStamp> stamps, Map<String, Weight> weights, Map<Strin
     }
 
     private static Input of(Checkpoint checkpoint) throws IOException {
-        Path path = checkpoint.path();
-        if (checkpoint.metadata().containsKey(Manifest.SET_KEY)) {
-            throw new IllegalArgumentException("it is one shard of a set; name the set's folder");
-        }
-        Set<Path> files = new LinkedHashSet<>(List.of(path));
-        Map<String, Weight> weights = new TreeMap<>();
-        Map<String, Shard> shards = new HashMap<>();
+        Map<Path, FileStamp> stamps = new LinkedHashMap<>();
+        Map<String, StoredTensor> tensors = new TreeMap<>();
         for (String name : checkpoint.files().keySet()) {
             SafetensorsFile file = checkpoint.fileOf(name);
+            if (!stamps.containsKey(file.path())) {
+                stamps.put(file.path(), FileStamp.of(file.path()));
+                requireWhole(file);
+            }
             SafetensorsEntry entry = file.entry(name);
             Weight weight = Weight.unsplit(Weight.entry(name, entry.type(), entry.shape()));
-            files.add(file.path());
-            weights.put(name, weight);
-            shards.put(name, new Shard(file.path(), file.header().position(name), weight.dtype(), weight.shape()));
+            Shard shard = new Shard(
+                    file.path(), file.header().position(name), weight.dtype(), weight.shape(), OptionalInt.empty());
+            tensors.put(name, new MeshTensor(weight, _ -> shard));
         }
-        Map<Path, FileStamp> stamps = new LinkedHashMap<>();
-        for (Path file : files) {
-            stamps.put(file, FileStamp.of(file));
+        stamps.putIfAbsent(checkpoint.path(), FileStamp.of(checkpoint.path()));
+        return new Input(stamps, tensors, ShardMetadata.without(checkpoint.metadata()));
+    }
+
+    private static void requireWhole(SafetensorsFile file) throws IOException {
+        try {
+            if (file.header().metadata().containsKey(ShardMetadata.SET)) {
+                throw new IOException("it is one shard of a set; name the set's folder");
+            }
+            if (DistributedCheckpoint.isPart(file.path(), file.header())) {
+                throw new IOException("it holds only the chunks of one of PyTorch's ranks; name the folder of all");
+            }
+        } catch (IOException e) {
+            throw FileErrors.of("read", file.path(), e);
         }
-        return new Input(
-                stamps, weights, checkpoint.metadata(), (weight, _) -> Names.find(path, shards, weight.name()));
     }
 
     void requireUnchanged() throws IOException {
@@ -70,11 +74,20 @@ record Input(Map<Path, FileStamp> stamps, Map<String, Weight> weights, Map<Strin
         }
     }
 
-    List<SafetensorsEntry> tensors() {
-        return weights.values().stream().map(Weight::whole).toList();
+    boolean hasChanged() {
+        try {
+            requireUnchanged();
+            return false;
+        } catch (IOException _) {
+            return true;
+        }
     }
 
-    Weight weight(String name) {
-        return Objects.requireNonNull(weights.get(name));
+    List<SafetensorsEntry> entries() {
+        return tensors.values().stream().map(tensor -> tensor.weight().whole()).toList();
+    }
+
+    StoredTensor tensor(String name) {
+        return Objects.requireNonNull(tensors.get(name));
     }
 }

@@ -1,5 +1,6 @@
 package dev.weft.memory.checkpoint;
 
+import dev.weft.memory.file.SafetensorsEntry;
 import dev.weft.memory.file.SafetensorsHeader;
 import dev.weft.views.mesh.DeviceMesh;
 import java.util.HashMap;
@@ -15,10 +16,14 @@ import java.util.stream.IntStream;
  * @param id what each of the files repeats in its metadata, beside its rank
  * @param files the name of each rank's file
  */
-record Manifest(String id, DeviceMesh mesh, List<String> files, Map<String, String> metadata, List<Weight> weights) {
+record Manifest(
+        int version,
+        String id,
+        DeviceMesh mesh,
+        List<String> files,
+        Map<String, String> metadata,
+        List<Weight> weights) {
     static final String FILE_NAME = "weft-shards.json";
-    static final String SET_KEY = "weft.set";
-    static final String RANK_KEY = "weft.rank";
     static final int MAX_RANKS = 1 << 16;
 
     private static final Pattern SHARD_NAME = Pattern.compile("rank-\\d{5}-of-\\d{5}\\.safetensors");
@@ -45,22 +50,38 @@ record Manifest(String id, DeviceMesh mesh, List<String> files, Map<String, Stri
     }
 
     Manifest withId(String changed) {
-        return new Manifest(changed, mesh, files, metadata, weights);
+        return new Manifest(version, changed, mesh, files, metadata, weights);
     }
 
     Manifest withWeights(List<Weight> changed) {
-        return new Manifest(id, mesh, files, metadata, changed);
+        return new Manifest(version, id, mesh, files, metadata, changed);
     }
 
-    /** The header of a rank's file. Only a file that is part of a set says so. */
-    SafetensorsHeader headerAt(int rank, boolean inSet) {
+    boolean hasChecksums() {
+        return version > 1;
+    }
+
+    /** What each file repeats, so that an edit shows. It leaves out the files' names, since a file states its rank. */
+    String digest() {
+        return Digest.of(ManifestJson.encode(new Manifest(version, id, mesh, List.of(), metadata, weights)));
+    }
+
+    SafetensorsHeader shardHeader(int rank, Map<String, Integer> checksums) {
         Map<String, String> all = new HashMap<>(metadata);
-        if (inSet) {
-            all.put(SET_KEY, id);
-            all.put(RANK_KEY, Integer.toString(rank));
-        }
-        return SafetensorsHeader.of(
-                weights.stream().map(weight -> weight.entryAt(rank)).toList(), all);
+        all.put(ShardMetadata.SET, id);
+        all.put(ShardMetadata.RANK, Integer.toString(rank));
+        all.put(ShardMetadata.MANIFEST, digest());
+        all.put(ShardMetadata.CHECKSUMS, ShardMetadata.encodeChecksums(weights, checksums));
+        all.put(ShardMetadata.OFFSETS, ShardMetadata.encodeOffsets(weights, rank));
+        return SafetensorsHeader.of(entriesAt(rank), all);
+    }
+
+    SafetensorsHeader mergedHeader() {
+        return SafetensorsHeader.of(entriesAt(0), metadata);
+    }
+
+    private List<SafetensorsEntry> entriesAt(int rank) {
+        return weights.stream().map(weight -> weight.entryAt(rank)).toList();
     }
 
     /** The size of a rank's tensors together. */

@@ -17,14 +17,15 @@ import java.util.stream.Stream;
 /** A manifest as a file. docs/resharding.md states the format, and every version of it must stay readable. */
 final class ManifestJson {
     static final String FORMAT = "weft-shards";
-    static final int VERSION = 1;
+    static final int VERSION = 2;
     private static final int MAX_BYTES = 100_000_000;
 
     private static final Gson GSON = new GsonBuilder().disableHtmlEscaping().create();
 
     private ManifestJson() {}
 
-    /** A line for each file and for each tensor, so that the text suits {@code grep} and {@code diff}. */
+    /** A line for each file and for each tensor, so that the text suits {@code grep} and {@code diff}. Stored
+     * sets hold a {@linkplain Manifest#digest digest} of this text, so a version's form never changes. */
     static byte[] encode(Manifest manifest) {
         JsonObject mesh = new JsonObject();
         mesh.add("names", GSON.toJsonTree(manifest.mesh().axisNames()));
@@ -32,7 +33,7 @@ final class ManifestJson {
         byte[] text = String.join(
                         ",\n  ",
                         "{\n  \"format\": " + GSON.toJson(FORMAT),
-                        "\"version\": " + VERSION,
+                        "\"version\": " + manifest.version(),
                         "\"id\": " + GSON.toJson(manifest.id()),
                         "\"mesh\": " + mesh,
                         "\"metadata\": " + GSON.toJson(new TreeMap<>(manifest.metadata())),

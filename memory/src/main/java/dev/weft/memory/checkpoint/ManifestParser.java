@@ -33,7 +33,7 @@ final class ManifestParser {
     private @Nullable Shape meshShape;
     private @Nullable List<String> files;
     private @Nullable Map<String, String> metadata;
-    private @Nullable Map<String, Fields> tensors;
+    private @Nullable Map<String, TensorFields> tensors;
 
     private ManifestParser() {}
 
@@ -70,8 +70,8 @@ final class ManifestParser {
     }
 
     private static long knownVersion(long version) throws IOException {
-        if (version != ManifestJson.VERSION) {
-            throw new IOException("the manifest has version " + version + ", and this Weft reads version "
+        if (version < 1 || version > ManifestJson.VERSION) {
+            throw new IOException("the manifest has version " + version + ", and this Weft reads versions 1 to "
                     + ManifestJson.VERSION + (version > ManifestJson.VERSION ? "; a later Weft is needed" : ""));
         }
         return version;
@@ -84,7 +84,7 @@ final class ManifestParser {
                 case "mesh" -> readMesh(json);
                 case "files" -> files = json.strings(Manifest.MAX_RANKS);
                 case "metadata" -> metadata = members(json, StrictJson::string);
-                case "tensors" -> tensors = members(json, Fields::read);
+                case "tensors" -> tensors = members(json, TensorFields::read);
                 default -> json.skip();
             }
         });
@@ -115,6 +115,7 @@ final class ManifestParser {
                 .map(tensor -> tensor.getValue().weight(tensor.getKey(), mesh))
                 .toList();
         return new Manifest(
+                requireNonNull(version).intValue(),
                 present(id, "id", SUBJECT),
                 mesh,
                 checkedFiles(present(files, "files", SUBJECT), mesh),
@@ -144,13 +145,13 @@ final class ManifestParser {
     }
 
     /** One tensor's object. */
-    private static final class Fields {
+    private static final class TensorFields {
         private @Nullable String type;
         private @Nullable Shape shape;
         private @Nullable List<Placement> placements;
 
-        static Fields read(StrictJson json) throws IOException {
-            Fields fields = new Fields();
+        static TensorFields read(StrictJson json) throws IOException {
+            TensorFields fields = new TensorFields();
             json.object(key -> {
                 switch (key) {
                     case "dtype" -> fields.type = json.string();

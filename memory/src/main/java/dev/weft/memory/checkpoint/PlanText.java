@@ -13,15 +13,16 @@ import java.util.stream.IntStream;
 final class PlanText {
     private PlanText() {}
 
-    static String of(Input input, Manifest result, Output output) {
+    static String of(Input input, Manifest result, OutputFiles output) {
         List<List<String>> tensors = new ArrayList<>(List.of(List.of("tensor", "whole", "from", "to", "rank 0")));
         for (Weight target : result.weights()) {
-            Weight source = input.weight(target.name());
+            StoredTensor stored = input.tensor(target.name());
+            Weight source = stored.weight();
             String quoted = Names.quote(target.name());
             tensors.add(List.of(
                     quoted.substring(1, quoted.length() - 1),
                     source.whole().info().toString(),
-                    placements(source),
+                    stored instanceof ChunkedTensor && stored.shardCount() > 1 ? "chunks" : placements(source),
                     placements(target),
                     target.entryAt(0).info().toString()));
         }

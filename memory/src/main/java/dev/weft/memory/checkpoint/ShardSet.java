@@ -10,17 +10,20 @@ import dev.weft.memory.file.SafetensorsHeader;
 import dev.weft.views.mesh.DeviceMesh;
 import dev.weft.views.mesh.Sharding;
 import java.io.IOException;
-import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.NoSuchElementException;
+import java.util.Objects;
+import java.util.OptionalInt;
 import java.util.SequencedMap;
 import java.util.SequencedSet;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A folder with one safetensors file for each rank of a mesh, and the manifest {@code weft-shards.json}. Every file
@@ -34,6 +37,8 @@ public final class ShardSet {
     private final SequencedMap<String, Weight> weights = new LinkedHashMap<>();
     /** For each tensor, where it starts in each rank's file. The headers themselves would fill a small heap. */
     private final Map<String, long[]> positions = new HashMap<>();
+    /** In the same way its checksums, if the set has any. */
+    private final Map<String, int[]> checksums = new HashMap<>();
     /** Taken before each file is read, so that a job notices if the set is replaced while it is being opened. */
     private final Map<Path, FileStamp> stamps = new LinkedHashMap<>();
 
@@ -42,9 +47,10 @@ public final class ShardSet {
         stamps.put(manifestFile, FileStamp.of(manifestFile));
         this.manifest = ManifestJson.read(manifestFile);
         manifest.weights().forEach(weight -> weights.put(weight.name(), weight));
+        String digest = manifest.hasChecksums() ? manifest.digest() : null;
         for (int rank = 0; rank < manifest.mesh().size(); rank++) {
             try {
-                readShard(rank);
+                readShard(rank, digest);
             } catch (IOException e) {
                 throw FileErrors.of("read the shard of rank " + rank, fileOf(rank), e);
             }
@@ -52,10 +58,11 @@ public final class ShardSet {
     }
 
     /**
-     * Reads a set's manifest, and checks the header of every shard against it.
+     * Reads a set's manifest, and checks the header of every shard against it. It reads no tensor, as
+     * {@link #verify} does.
      *
      * @param path the folder, or the manifest in it
-     * @throws IOException if the manifest is missing, is damaged, has a later version or names a file outside its folder;
+     * @throws IOException if the manifest is missing, is damaged or edited, has a later version or names a file outside its folder;
      *     or if a shard is missing, is truncated, belongs to another rank or set, or holds other tensors. The message
      *     names the file.
      */
@@ -63,7 +70,7 @@ public final class ShardSet {
         if (!Files.isDirectory(path)) {
             return new ShardSet(path);
         }
-        if (!Files.exists(path.resolve(Manifest.FILE_NAME)) && Output.hasPartOfASet(path)) {
+        if (!Files.exists(path.resolve(Manifest.FILE_NAME)) && OutputFiles.hasPartOfASet(path)) {
             throw FileErrors.of(
                     "read",
                     path,
@@ -81,27 +88,44 @@ public final class ShardSet {
      */
     public static boolean isAt(Path path) throws IOException {
         return Files.isDirectory(path)
-                ? Files.exists(path.resolve(Manifest.FILE_NAME)) || Output.hasPartOfASet(path)
+                ? Files.exists(path.resolve(Manifest.FILE_NAME)) || OutputFiles.hasPartOfASet(path)
                 : path.endsWith(Manifest.FILE_NAME);
     }
 
-    private void readShard(int rank) throws IOException {
+    /**
+     * Returns a file's metadata without the keys that describe the file as one shard, of a set or of a {@link
+     * DistributedCheckpoint}. They would be untrue of any file that is written from it. The map cannot be changed.
+     */
+    public static Map<String, String> withoutShardKeys(Map<String, String> metadata) {
+        return ShardMetadata.without(metadata);
+    }
+
+    private void readShard(int rank, @Nullable String digest) throws IOException {
         Path file = FileErrors.requireRegular(fileOf(rank));
         stamps.put(file, FileStamp.of(file));
-        try (FileChannel channel = FileChannel.open(file)) {
-            SafetensorsHeader header = SafetensorsHeader.read(channel);
-            requireMember(header.metadata(), rank);
-            locateTensors(header, rank);
+        SafetensorsHeader header = Shard.headerOf(file);
+        requireMember(header.metadata(), rank);
+        locateTensors(header, rank);
+        if (!Objects.equals(digest, header.metadata().get(ShardMetadata.MANIFEST))) {
+            throw new IOException("the manifest has been changed since the file was written");
+        }
+        if (manifest.hasChecksums()) {
+            ShardMetadata.checksumsIn(header).forEach((name, checksum) -> {
+                int[] known = checksums.getOrDefault(name, new int[0]);
+                int[] byRank = rank < known.length ? known : Arrays.copyOf(known, 2 * rank + 1);
+                byRank[rank] = checksum;
+                checksums.put(name, byRank);
+            });
         }
     }
 
     private void requireMember(Map<String, String> metadata, int rank) throws IOException {
-        String set = metadata.get(Manifest.SET_KEY);
+        String set = metadata.get(ShardMetadata.SET);
         if (!manifest.id().equals(set)) {
             throw new IOException("the file belongs to " + (set == null ? "no set" : "the set " + Names.quote(set))
                     + ", and the manifest is that of " + Names.quote(manifest.id()));
         }
-        String held = metadata.getOrDefault(Manifest.RANK_KEY, "");
+        String held = metadata.getOrDefault(ShardMetadata.RANK, "");
         if (!held.equals(Integer.toString(rank))) {
             throw new IOException("the file is that of rank " + Names.quote(held));
         }
@@ -158,7 +182,7 @@ public final class ShardSet {
 
     /** Returns the metadata of the checkpoint that was split. The map cannot be changed. */
     public Map<String, String> metadata() {
-        return manifest.metadata();
+        return ShardMetadata.without(manifest.metadata());
     }
 
     /**
@@ -173,16 +197,55 @@ public final class ShardSet {
         return manifestFile.resolveSibling(manifest.files().get(rank));
     }
 
+    /** Returns whether the files have checksums. Those that Weft 0.1.0 wrote have none. */
+    public boolean hasChecksums() {
+        return manifest.hasChecksums();
+    }
+
+    /**
+     * Reads every shard, and checks it against its checksum and its replicas, as a job that reads the set does.
+     *
+     * @throws BadTensorException if a tensor is damaged or its replicas differ
+     * @throws IOException if a file cannot be read, or states wrong offsets for PyTorch
+     */
+    public void verify() throws IOException {
+        Collection<StoredTensor> tensors = asInput().tensors().values();
+        try (ShardReader reader = new ShardReader()) {
+            for (int rank = 0; rank < mesh().size(); rank++) {
+                requireTrueOffsets(rank);
+                for (StoredTensor tensor : tensors) {
+                    ShardCheck.run(reader, tensor, rank, mesh().size());
+                }
+            }
+        }
+    }
+
+    private void requireTrueOffsets(int rank) throws IOException {
+        try {
+            String stated = Shard.headerOf(fileOf(rank)).metadata().get(ShardMetadata.OFFSETS);
+            if (hasChecksums()
+                    && !ShardMetadata.encodeOffsets(manifest.weights(), rank).equals(stated)) {
+                throw new IOException("its " + ShardMetadata.OFFSETS + " does not match the manifest");
+            }
+        } catch (IOException e) {
+            throw FileErrors.of("read the shard of rank " + rank, fileOf(rank), e);
+        }
+    }
+
     Input asInput() {
-        return new Input(
-                stamps,
-                weights,
-                metadata(),
-                (weight, rank) -> new Shard(
-                        fileOf(rank),
-                        Names.find(manifestFile, positions, weight.name())[rank],
-                        weight.dtype(),
-                        weight.shapeAt(rank)));
+        Map<String, StoredTensor> tensors = new LinkedHashMap<>();
+        weights.forEach((name, weight) -> tensors.put(name, new MeshTensor(weight, rank -> shard(weight, rank))));
+        return new Input(stamps, tensors, metadata());
+    }
+
+    private Shard shard(Weight weight, int rank) {
+        int[] stated = checksums.get(weight.name());
+        return new Shard(
+                fileOf(rank),
+                Names.find(manifestFile, positions, weight.name())[rank],
+                weight.dtype(),
+                weight.shapeAt(rank),
+                stated == null ? OptionalInt.empty() : OptionalInt.of(stated[rank]));
     }
 
     /** Returns the path of the manifest, the number of tensors and the mesh. */

@@ -2,19 +2,19 @@ package dev.weft.memory.checkpoint;
 
 import dev.weft.memory.file.FileErrors;
 import dev.weft.memory.file.Names;
-import dev.weft.memory.file.SafetensorsEntry;
-import dev.weft.views.mesh.DeviceMesh;
 import dev.weft.views.mesh.Placement;
-import dev.weft.views.mesh.Sharding;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
-import java.util.TreeMap;
+import java.util.OptionalLong;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
@@ -22,7 +22,7 @@ import java.util.regex.Pattern;
  *
  * {@snippet lang=text :
  * # The first rule that matches a tensor places it.
- * *.q_proj.weight           tp=shard(0)
+ * *.q_proj.weight           tp=shard(0, unit=head_dim, even)
  * *.o_proj.weight           dp=shard(0), tp=shard(1)
  * optional lm_head.weight   tp=shard(0)
  * *norm.weight              replicate
@@ -31,6 +31,9 @@ import java.util.regex.Pattern;
  * <p>A line holds a pattern, in which {@code *} stands for any text, and a {@linkplain Placement#parse placement} for
  * some axes of the mesh. The other axes replicate. Letter case matters only where a name fits exactly.
  *
+ * <p>A name may stand for a number. Its value comes from the model's {@code config.json}, or from a line such as
+ * {@code head_dim = 128}. A quantised layer is placed by the rule for its plain weight, and its scales follow.
+ *
  * <p>So that a typo is noticed, every tensor needs a rule, and every rule must place a tensor, unless it starts with
  * {@code optional} or its pattern is {@code *}.
  */
@@ -38,10 +41,12 @@ public final class ShardingRules {
     private static final int MAX_BYTES = 1 << 20;
     private static final Pattern BLANKS = Pattern.compile("[\\s\\h\\v\\uFEFF]+");
     private static final Pattern COMMENT = Pattern.compile("(?:^| )#.*");
+    private static final Pattern NUMBER = Pattern.compile("(?i)([a-z_]\\w*+) ?= ?(\\d{1,18})");
 
     private final String origin;
     private final String text;
-    private final List<Rule> rules = new ArrayList<>();
+    private final List<ShardingRule> rules = new ArrayList<>();
+    private final Map<String, Long> numbers = new HashMap<>();
 
     private ShardingRules(String origin, String text) {
         this.origin = origin;
@@ -51,19 +56,28 @@ public final class ShardingRules {
             String spaced = BLANKS.matcher(lines.get(line - 1)).replaceAll(" ");
             String rule = COMMENT.matcher(spaced).replaceFirst("").strip();
             try {
-                if (!rule.isEmpty()) {
-                    rules.add(Rule.parse(line, rule));
-                }
+                add(line, rule);
             } catch (IllegalArgumentException e) {
                 throw refusal(line, e);
             }
         }
     }
 
+    private void add(int line, String rule) {
+        Matcher number = NUMBER.matcher(rule);
+        if (number.matches()) {
+            if (numbers.put(number.group(1).toLowerCase(Locale.ROOT), Long.parseLong(number.group(2))) != null) {
+                throw new IllegalArgumentException("the number " + Names.quote(number.group(1)) + " is given twice");
+            }
+        } else if (!rule.isEmpty()) {
+            rules.add(ShardingRule.parse(line, rule));
+        }
+    }
+
     /**
      * Reads rules from a text.
      *
-     * @throws IllegalArgumentException if a line is neither a rule, a comment nor blank. The message has its number.
+     * @throws IllegalArgumentException if a line is neither a rule, a number, a comment nor blank. The message has its number.
      */
     public static ShardingRules parse(String text) {
         return new ShardingRules("rules", text);
@@ -91,41 +105,32 @@ public final class ShardingRules {
         }
     }
 
-    /** Spreads each tensor over the mesh. The result is in the order of the names. */
-    List<Weight> place(List<SafetensorsEntry> tensors, DeviceMesh mesh) {
-        Map<String, Weight> placed = new TreeMap<>();
-        for (Rule rule : rules) {
-            try {
-                apply(rule, tensors, mesh, placed);
-            } catch (IllegalArgumentException e) {
-                throw refusal(rule.line(), e);
-            }
-        }
-        List<String> left = tensors.stream()
-                .map(SafetensorsEntry::name)
-                .filter(name -> !placed.containsKey(name))
-                .toList();
-        if (!left.isEmpty()) {
-            throw new IllegalArgumentException(origin + ": no rule matches " + Names.quote(left.getFirst())
-                    + (left.size() > 1 ? " and " + (left.size() - 1) + " more" : "")
-                    + "; add one, or end with \"* replicate\" to give every rank a copy of the rest");
-        }
-        return List.copyOf(placed.values());
+    List<ShardingRule> lines() {
+        return rules;
     }
 
-    private static void apply(Rule rule, List<SafetensorsEntry> tensors, DeviceMesh mesh, Map<String, Weight> placed) {
-        Sharding sharding = rule.shardingOver(mesh);
-        List<SafetensorsEntry> matches = rule.select(tensors);
-        int before = placed.size();
-        matches.forEach(tensor -> placed.computeIfAbsent(tensor.name(), _ -> new Weight(tensor, sharding)));
-        if (placed.size() == before && !rule.mayPlaceNothing()) {
-            throw new IllegalArgumentException(Names.quote(rule.pattern())
-                    + (matches.isEmpty() ? " matches no tensor" : " matches only tensors that earlier rules place")
-                    + "; correct the line, or start it with \"optional\"");
+    /** The value of a name in a placement. */
+    long number(String name, ModelConfig config) {
+        Long given = numbers.get(name);
+        OptionalLong stated = config.number(name);
+        if (given != null && stated.orElse(given) != given) {
+            throw new IllegalArgumentException(
+                    name + " is " + given + " in the rules, and " + stated.getAsLong() + " in config.json");
         }
+        return given != null
+                ? given
+                : stated.orElseThrow(() -> new IllegalArgumentException("the number " + Names.quote(name)
+                        + " is unknown: " + config.lack() + "; put the model's config.json beside its weights, or"
+                        + " add a line such as \"head_dim = 128\" to the rules"));
     }
 
-    private IllegalArgumentException refusal(int line, IllegalArgumentException cause) {
+    IllegalArgumentException unmatched(List<String> names) {
+        return new IllegalArgumentException(origin + ": no rule matches " + Names.quote(names.getFirst())
+                + (names.size() > 1 ? " and " + (names.size() - 1) + " more" : "")
+                + "; add one, or end with \"* replicate\" to give every rank a copy of the rest");
+    }
+
+    IllegalArgumentException refusal(int line, IllegalArgumentException cause) {
         return new IllegalArgumentException(
                 origin + ", line " + line + ": " + Names.visible(String.valueOf(cause.getMessage())), cause);
     }

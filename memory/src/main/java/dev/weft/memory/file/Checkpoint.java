@@ -10,8 +10,11 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.SequencedMap;
 import java.util.TreeSet;
+import java.util.function.BiPredicate;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -25,32 +28,40 @@ import java.util.stream.Stream;
 public record Checkpoint(Path path, SequencedMap<String, SafetensorsFile> files, Map<String, String> metadata) {
     private static final String SUFFIX = ".safetensors";
     private static final Pattern ONE_OF_SEVERAL = Pattern.compile("-\\d+-of-(?!0*1\\.)\\d+\\.[^.]*$");
+    private static final Pattern OF_A_RANK = Pattern.compile("shard-(\\d+)-model-\\d+-of-\\d+\\.safetensors");
     private static final int LISTED_CANDIDATES = 4;
 
     /** Maps a file, an index, or the one checkpoint in a folder. Every exception names the file that is at fault. */
     public static Checkpoint map(Path path, Arena arena) throws IOException {
         Path file = Files.isDirectory(path) ? onlyCheckpointIn(path) : path;
-        if (!endsWith(file, ".json")) {
-            return of(file, List.of(SafetensorsFile.map(file, arena)));
+        if (!isIndex(file)) {
+            return of(file, List.of(SafetensorsFile.map(file, arena)), (_, _) -> true);
         }
         SafetensorsIndex index = SafetensorsIndex.read(file);
         List<SafetensorsFile> parts = new ArrayList<>();
         for (String part : new TreeSet<>(index.parts().values())) {
             parts.add(SafetensorsFile.map(file.resolveSibling(part), arena));
         }
+        // A part may still hold what the index has sent to a newer one, or no longer lists.
+        Checkpoint checkpoint = of(file, parts, (part, name) -> {
+            String listed = index.parts().get(name);
+            return listed != null && file.resolveSibling(listed).equals(part.path());
+        });
         try {
-            index.requireMatch(file, parts);
+            index.requireAllOf(checkpoint.files.keySet());
         } catch (IOException e) {
             throw FileErrors.of("read", file, e);
         }
-        return of(file, parts);
+        return checkpoint;
     }
 
-    private static Checkpoint of(Path path, List<SafetensorsFile> parts) {
+    private static Checkpoint of(Path path, List<SafetensorsFile> parts, BiPredicate<SafetensorsFile, String> counts) {
         SequencedMap<String, SafetensorsFile> files = new LinkedHashMap<>();
         Map<String, String> metadata = new LinkedHashMap<>();
         for (SafetensorsFile part : parts) {
-            part.header().entries().keySet().forEach(name -> files.put(name, part));
+            part.header().entries().keySet().stream()
+                    .filter(name -> counts.test(part, name))
+                    .forEach(name -> files.put(name, part));
             part.header().metadata().forEach(metadata::putIfAbsent);
         }
         return new Checkpoint(path, Collections.unmodifiableSequencedMap(files), Collections.unmodifiableMap(metadata));
@@ -60,37 +71,89 @@ public record Checkpoint(Path path, SequencedMap<String, SafetensorsFile> files,
         return Names.find(path, files, name);
     }
 
+    /** Whether {@link #map} takes a file for an index. */
+    public static boolean isIndex(Path file) {
+        return endsWith(file, ".json");
+    }
+
+    /** The number of the rank, if the name is one that PyTorch gives to a file of one rank's chunks. */
+    public static Optional<String> rankOf(Path file) {
+        Matcher name = OF_A_RANK.matcher(nameOf(file));
+        return name.matches() ? Optional.of(name.group(1)) : Optional.empty();
+    }
+
+    /** The safetensors files in a folder, sorted. */
+    public static List<Path> filesIn(Path folder) throws IOException {
+        return named(folder, SUFFIX);
+    }
+
+    public static List<Path> indexesIn(Path folder) throws IOException {
+        return named(folder, SafetensorsIndex.SUFFIX);
+    }
+
     private static Path onlyCheckpointIn(Path folder) throws IOException {
-        try (Stream<Path> listing = Files.list(folder)) {
-            // macOS leaves a hidden ._name beside each file that it copies to another file system.
-            List<Path> all = listing.filter(file -> !nameOf(file).startsWith("."))
-                    .sorted()
-                    .toList();
-            List<Path> indexes = named(all, SafetensorsIndex.SUFFIX);
-            List<Path> found = indexes.isEmpty() ? named(all, SUFFIX) : indexes;
-            if (found.isEmpty()) {
-                throw new IOException("the folder has no *" + SafetensorsIndex.SUFFIX + " and no *" + SUFFIX);
-            }
-            if (indexes.isEmpty()
-                    && ONE_OF_SEVERAL.matcher(nameOf(found.getFirst())).find()) {
-                throw new IOException(
-                        "the folder has the part " + Names.quote(nameOf(found.getFirst())) + " and no index");
-            }
-            if (found.size() > 1) {
-                throw new IOException("the folder has " + found.size() + " checkpoints; name one, such as "
-                        + found.stream()
-                                .limit(LISTED_CANDIDATES)
-                                .map(file -> Names.quote(nameOf(file)))
-                                .collect(Collectors.joining(" or ")));
-            }
-            return found.getFirst();
-        } catch (IOException e) {
-            throw FileErrors.of("read", folder, e);
+        List<Path> files = filesIn(folder);
+        List<Path> indexes = indexesIn(folder);
+        if (indexes.size() == 1) {
+            requireNoRival(indexes.getFirst(), files, folder);
+        } else if (indexes.isEmpty()) {
+            requireWholeFiles(files, folder);
+        }
+        List<Path> found = indexes.isEmpty() ? files : indexes;
+        if (found.size() > 1) {
+            throw refusal(
+                    folder,
+                    "has " + found.size() + " checkpoints; name one, such as "
+                            + found.stream()
+                                    .limit(LISTED_CANDIDATES)
+                                    .map(Checkpoint::quoted)
+                                    .collect(Collectors.joining(" or ")));
+        }
+        return found.getFirst();
+    }
+
+    private static void requireWholeFiles(List<Path> files, Path folder) throws IOException {
+        if (files.isEmpty()) {
+            throw refusal(folder, "has no *" + SafetensorsIndex.SUFFIX + " and no *" + SUFFIX);
+        }
+        if (files.stream().anyMatch(file -> rankOf(file).isPresent())) {
+            throw refusal(folder, "has a file for each rank of a PyTorch job; merge them with weft reshard");
+        }
+        if (ONE_OF_SEVERAL.matcher(nameOf(files.getFirst())).find()) {
+            throw refusal(folder, "has the part " + quoted(files.getFirst()) + " and no index");
         }
     }
 
-    private static List<Path> named(List<Path> files, String suffix) {
-        return files.stream().filter(file -> endsWith(file, suffix)).toList();
+    /** Transformers reads model.safetensors in preference to an index, so either may be the stale one. */
+    private static void requireNoRival(Path index, List<Path> files, Path folder) throws IOException {
+        for (Path file : files) {
+            String name = nameOf(file);
+            if ((name.equalsIgnoreCase("model" + SUFFIX) || nameOf(index).equalsIgnoreCase(name + ".index.json"))
+                    && !SafetensorsIndex.read(index).parts().containsValue(name)) {
+                throw refusal(
+                        folder,
+                        "has both " + quoted(index) + " and " + quoted(file) + ", which that does not list; name one");
+            }
+        }
+    }
+
+    private static IOException refusal(Path folder, String state) {
+        return FileErrors.of("read", folder, new IOException("the folder " + state));
+    }
+
+    private static String quoted(Path file) {
+        return Names.quote(nameOf(file));
+    }
+
+    private static List<Path> named(Path folder, String suffix) throws IOException {
+        try (Stream<Path> listing = Files.list(folder)) {
+            // macOS leaves a hidden ._name beside each file that it copies to another file system.
+            return listing.filter(file -> !nameOf(file).startsWith(".") && endsWith(file, suffix))
+                    .sorted()
+                    .toList();
+        } catch (IOException e) {
+            throw FileErrors.of("read", folder, e);
+        }
     }
 
     private static boolean endsWith(Path file, String suffix) {

@@ -7,9 +7,7 @@ import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
@@ -101,21 +99,8 @@ record SafetensorsIndex(Map<String, String> parts) {
         return "the index of " + size + " bytes is past the limit of 100 MB";
     }
 
-    /** Refuses parts that do not hold exactly the tensors that this index, at {@code path}, gives them. */
-    void requireMatch(Path path, List<SafetensorsFile> files) throws IOException {
-        Set<String> found = new HashSet<>();
-        for (SafetensorsFile file : files) {
-            for (String name : file.header().entries().keySet()) {
-                String part = parts.get(name);
-                if (part == null || !path.resolveSibling(part).equals(file.path())) {
-                    throw new IOException(
-                            "the part " + Names.quote(String.valueOf(file.path().getFileName()))
-                                    + " holds tensor " + Names.quote(name) + ", which the index "
-                                    + (part == null ? "does not list" : "puts in " + Names.quote(part)));
-                }
-                found.add(name);
-            }
-        }
+    /** Refuses an index that lists another tensor than those that were found where it puts them. */
+    void requireAllOf(Set<String> found) throws IOException {
         for (Map.Entry<String, String> each : parts.entrySet()) {
             if (!found.contains(each.getKey())) {
                 throw new IOException("the part " + Names.quote(each.getValue()) + " lacks tensor "

@@ -9,13 +9,16 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.weft.memory.DType;
 import dev.weft.memory.Safetensors;
 import dev.weft.memory.Tensor;
+import dev.weft.memory.file.SafetensorsHeader;
 import dev.weft.views.Shape;
 import dev.weft.views.mesh.DeviceMesh;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.SplittableRandom;
@@ -53,7 +56,7 @@ final class Models {
                 "empty", noise(seed + 4, DType.FLOAT32, 0, 4),
                 "mask", noise(seed + 5, DType.BOOL, 9),
                 "phase", noise(seed + 6, DType.COMPLEX64, 3),
-                "step \"1\"\n", noise(seed + 7, DType.FLOAT64));
+                "step \"1\"\n", Tensor.wrap(new double[] {seed + 0.1}).reshape());
     }
 
     static Path write(Path file, long seed) throws IOException {
@@ -98,6 +101,21 @@ final class Models {
             }
         }
         return files;
+    }
+
+    static void flipLastBit(Path file, String tensor) throws IOException {
+        SafetensorsHeader header = Shard.headerOf(file);
+        byte[] bytes = Files.readAllBytes(file);
+        bytes[(int) (header.position(tensor) + header.entries().get(tensor).byteSize() - 1)] ^= 1;
+        Files.write(file, bytes);
+    }
+
+    static String modeOf(Path file) {
+        try {
+            return PosixFilePermissions.toString(Files.getPosixFilePermissions(file));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     static void assertRefused(Class<? extends Exception> type, Executable call, String... parts) {

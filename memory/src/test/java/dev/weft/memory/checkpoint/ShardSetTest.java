@@ -80,6 +80,29 @@ class ShardSetTest {
         }
     }
 
+    /** Weft 0.1.0 wrote the first, with empty shards and stale metadata. The second must stay readable too. */
+    @ParameterizedTest
+    @CsvSource({"shard-set-0.1.0, false", "shard-set-v2, true"})
+    void storedSetsOpenWhole(String name, boolean hasChecksums) throws IOException {
+        Path stored = Path.of("src/test/resources", name);
+        assertEquals(hasChecksums, ShardSet.open(stored).hasChecksums());
+        ShardSet.open(stored).verify();
+        split(stored, folder.resolve("again"), "tp=2", "* tp=shard(0)").run();
+        Reshard.merge(folder.resolve("again"), folder.resolve("stored.safetensors"))
+                .run();
+        Reshard.merge(set, folder.resolve("counting.safetensors")).run();
+        assertEquals(-1, Files.mismatch(folder.resolve("counting.safetensors"), folder.resolve("stored.safetensors")));
+    }
+
+    @Test
+    void theReplicasOfVersionOneAreCompared() throws IOException {
+        Models.flipLastBit(shard(3), "norm");
+        assertRefused(
+                BadTensorException.class,
+                Reshard.merge(set, folder.resolve("x"))::run,
+                shard(3) + ": tensor \"norm\" differs from its replica in " + shard(0).getFileName());
+    }
+
     @Test
     void theManifestIsWrittenAsVersionOneWas() throws IOException {
         assertArrayEquals(Files.readAllBytes(manifest), ManifestJson.encode(ManifestJson.read(manifest)));
@@ -94,7 +117,7 @@ class ShardSetTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            "version": 1        | "version": 2, "mesh": 0   | version 2, and this Weft reads version 1
+            "version": 1        | "version": 3, "mesh": 0   | version 3, and this Weft reads versions 1 to 2
             "version": 1        | "version": "1"            | at "$.version": expected a number, and found a string
             weft-shards         | other                     | the format is "other"
             "files"             | "flies"                   | "files" of the manifest is missing

@@ -26,12 +26,13 @@ import org.junit.jupiter.params.provider.ValueSource;
 class ShardingRulesTest {
     /** The placements of 6×4 tensors over dp and tp, in the order of their names. */
     private static List<String> place(ShardingRules rules, String... names) {
-        return rules
-                .place(
+        return Placer.place(
+                        rules,
                         Stream.of(names)
                                 .map(name -> Weight.entry(name, "F32", Shape.of(6, 4)))
                                 .toList(),
-                        DeviceMesh.parse("dp=2, tp=2"))
+                        DeviceMesh.parse("dp=2, tp=2"),
+                        ModelConfig.in(Path.of("absent")))
                 .stream()
                 .map(weight -> weight.sharding().placements().toString())
                 .toList();
@@ -76,6 +77,8 @@ class ShardingRulesTest {
             b pp=shard(0)               | line 3: the mesh dp=2, tp=2 has no axis "pp"
             b tp=shard(2)               | line 3: tensor "b"
             b tp=shard(0, sizes=3:2)    | line 3: tensor "b"
+            b tp=shard(0, unit=head)    | line 3: the number "head" is unknown: the input has no config.json
+            b tp=shard(0, unit=6)       | line 3: tensor "b": some of 2 ranks would get none of its 1 units of 6
             d replicate                 | line 3: "d" matches no tensor
             a* tp=shard(0)              | line 3: "a*" matches only tensors that earlier rules place
             optional d replicate        | no rule matches "b" and 1 more

@@ -6,6 +6,7 @@ import dev.weft.memory.Npz;
 import dev.weft.memory.Safetensors;
 import dev.weft.memory.Tensor;
 import dev.weft.memory.TensorInfo;
+import dev.weft.memory.checkpoint.DistributedCheckpoint;
 import dev.weft.memory.checkpoint.ShardSet;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -15,11 +16,14 @@ import java.nio.file.FileSystemException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.function.Function;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
@@ -29,7 +33,12 @@ final class InfoCommand implements Callable<Integer> {
     /** A longer name shifts its own line, and not all the others. */
     private static final int WIDEST_COLUMN = 80;
 
-    private record Row(String name, String tensor, String note) {}
+    private record TensorLine(String name, String tensor, String note) {}
+
+    @FunctionalInterface
+    private interface InfoLookup {
+        TensorInfo info(String name) throws IOException;
+    }
 
     @Spec
     CommandSpec spec;
@@ -39,11 +48,27 @@ final class InfoCommand implements Callable<Integer> {
             description = "An npy, npz or safetensors file, the index or folder of a checkpoint, or a set.")
     Path file;
 
+    @Option(names = "--no-verify", description = "Read only the headers of a set, and not all of its tensors.")
+    boolean noVerify;
+
     @Override
     public Integer call() throws IOException {
         PrintWriter out = spec.commandLine().getOut();
         if (ShardSet.isAt(file)) {
-            SetListing.print(ShardSet.open(file), out);
+            ShardSet set = ShardSet.open(file);
+            SetListing.print(set, out);
+            if (!noVerify) {
+                set.verify();
+                out.println(
+                        set.hasChecksums()
+                                ? "checksums and replicas match"
+                                : "replicas match; the set has no checksums");
+            }
+            return ExitCode.OK;
+        }
+        if (DistributedCheckpoint.isAt(file)) {
+            DistributedCheckpoint ranks = DistributedCheckpoint.open(file);
+            list(ranks.names(), ranks::info, ranks.metadata(), out);
             return ExitCode.OK;
         }
         try (Arena arena = Arena.ofConfined()) {
@@ -71,27 +96,33 @@ final class InfoCommand implements Callable<Integer> {
     }
 
     private static void list(NamedTensors tensors, PrintWriter out) throws IOException {
-        List<Row> rows = new ArrayList<>();
+        list(tensors.names(), tensors::info, tensors.metadata(), out);
+    }
+
+    private static void list(Set<String> names, InfoLookup lookup, Map<String, String> metadata, PrintWriter out)
+            throws IOException {
+        List<TensorLine> rows = new ArrayList<>();
         long bytes = 0;
-        for (String name : tensors.names()) {
+        for (String name : names) {
             try {
-                TensorInfo info = tensors.info(name);
+                TensorInfo info = lookup.info(name);
                 String note =
                         info.byteSize() + " bytes" + (info.dtype().isEmpty() ? ", of a type that Weft lacks" : "");
-                rows.add(new Row(Terminal.harmless(name), Terminal.harmless(info.toString()), note));
+                rows.add(new TensorLine(Terminal.harmless(name), Terminal.harmless(info.toString()), note));
                 bytes += info.byteSize();
             } catch (FileSystemException e) {
-                rows.add(new Row(Terminal.harmless(name), "?", Terminal.harmless(String.valueOf(e.getReason()))));
+                rows.add(
+                        new TensorLine(Terminal.harmless(name), "?", Terminal.harmless(String.valueOf(e.getReason()))));
             }
         }
-        String columns = "%-" + width(rows, Row::name) + "s  %-" + width(rows, Row::tensor) + "s  %s%n";
+        String columns = "%-" + width(rows, TensorLine::name) + "s  %-" + width(rows, TensorLine::tensor) + "s  %s%n";
         // println would flush each row.
         rows.forEach(row -> out.print(columns.formatted(row.name(), row.tensor(), row.note())));
         out.println(rows.size() + (rows.size() == 1 ? " tensor, " : " tensors, ") + bytes + " bytes");
-        tensors.metadata().forEach((key, value) -> out.println(Terminal.harmless("metadata " + key + ": " + value)));
+        metadata.forEach((key, value) -> out.println(Terminal.harmless("metadata " + key + ": " + value)));
     }
 
-    private static int width(List<Row> rows, Function<Row, String> column) {
+    private static int width(List<TensorLine> rows, Function<TensorLine, String> column) {
         int widest = rows.stream().map(column).mapToInt(String::length).max().orElse(0);
         return Math.clamp(widest, 1, WIDEST_COLUMN);
     }

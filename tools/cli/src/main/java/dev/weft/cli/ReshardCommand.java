@@ -38,7 +38,8 @@ final class ReshardCommand implements Callable<Integer> {
     @Parameters(
             index = "0",
             paramLabel = "IN",
-            description = "A safetensors file, an index, a Hugging Face folder, or the folder of a set.")
+            description =
+                    "A safetensors file, an index, a Hugging Face folder, a set, or the folder of PyTorch's ranks.")
     Path input;
 
     @Parameters(index = "1", paramLabel = "OUT", description = "The folder of the new set, or the merged file.")
@@ -55,7 +56,7 @@ final class ReshardCommand implements Callable<Integer> {
     @Nullable
     Path rules;
 
-    @Option(names = "--to", paramLabel = "TYPE", description = "Cast the floating-point tensors, and no others.")
+    @Option(names = "--to", paramLabel = "TYPE", description = "Cast the floating-point tensors, apart from scales.")
     @Nullable
     DType dtype;
 

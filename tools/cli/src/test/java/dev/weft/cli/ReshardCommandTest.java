@@ -19,6 +19,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
@@ -41,6 +42,7 @@ class ReshardCommandTest {
     void writeModel() throws IOException {
         model = folder.resolve("my model.safetensors");
         set = folder.resolve("set");
+        writeConfig(8, 2, 1);
         writeLlama(Map.of(
                 "lm_head.weight",
                 counting(11, 4),
@@ -56,6 +58,13 @@ class ReshardCommandTest {
                 counting(6, 4),
                 LAYER + "mlp.up_proj.weight",
                 counting(6, 4)));
+    }
+
+    private void writeConfig(int heads, int keyValueHeads, int headSize) throws IOException {
+        Files.writeString(
+                folder.resolve("config.json"),
+                "{\"num_attention_heads\": %d, \"num_key_value_heads\": %d, \"head_dim\": %d}"
+                        .formatted(heads, keyValueHeads, headSize));
     }
 
     private void writeLlama(Map<String, Tensor> particular) throws IOException {
@@ -102,11 +111,11 @@ class ReshardCommandTest {
     }
 
     @Test
-    void theExampleRulesGoTwoWaysThenThreeThenTwoByTwoAndBack() throws IOException {
+    void theExampleRulesGoTwoWaysThenEightThenTwoByTwoAndBack() throws IOException {
         Path merged = folder.resolve("merged.SafeTensors");
         assertWorks(model, set, "--mesh", "tp=2", "--rules", LLAMA);
-        assertWorks(set, folder.resolve("3"), "--mesh", "TP = 3", "--rules", LLAMA, "--threads", 2);
-        assertWorks(folder.resolve("3"), folder.resolve("4"), "--mesh", "dp=2,tp=2", "--rules", LLAMA);
+        assertWorks(set, folder.resolve("8"), "--mesh", "TP = 8", "--rules", LLAMA, "--threads", 2);
+        assertWorks(folder.resolve("8"), folder.resolve("4"), "--mesh", "dp=2,tp=2", "--rules", LLAMA);
         assertWorks(folder.resolve("4"), merged);
         assertEquals(-1, Files.mismatch(model, merged));
         assertArrayEquals(
@@ -120,6 +129,7 @@ class ReshardCommandTest {
     void theExampleRulesSplitFusedLayersBySection() throws IOException {
         String qkv = LAYER + "self_attn.qkv_proj.weight";
         String gateUp = LAYER + "mlp.gate_up_proj.weight";
+        writeConfig(512, 128, 4);
         writeLlama(Map.of(qkv, counting(6144, 1), gateUp, counting(8, 1)));
         assertWorks(model, set, "--mesh", "tp=2", "--rules", LLAMA);
         assertArrayEquals(new int[] {2, 3, 6, 7}, shard(1, gateUp).toIntArray());
@@ -127,7 +137,7 @@ class ReshardCommandTest {
                 new int[] {2048, 4608, 5632},
                 shard(1, qkv).take(0, 0, 2048, 2560).toIntArray());
 
-        writeLlama(Map.of(qkv, counting(9216, 1)));
+        writeLlama(Map.of(qkv, counting(9000, 1)));
         assertFails(1, "llama-tp.rules, line", model, set, "--mesh", "tp=2", "--rules", LLAMA);
     }
 
@@ -156,9 +166,17 @@ class ReshardCommandTest {
                             "w        float32[2, 3]  dp=replicate, tp=shard(1)",
                             "2 tensors, 28 bytes when merged",
                             "mesh dp=1, tp=2",
-                            "metadata format: pt"),
+                            "metadata format: pt",
+                            "checksums and replicas match"),
                     out.toString().lines().toList());
         }
+        Path shard = ShardSet.open(set).fileOf(1);
+        byte[] bytes = Files.readAllBytes(shard);
+        bytes[bytes.length - 1] ^= 1;
+        Files.write(shard, bytes);
+        assertEquals(0, run("info", set, "--no-verify"));
+        assertEquals(1, run("info", set));
+        assertTrue(err.toString().contains(shard + ": tensor \"w\" is damaged"), err::toString);
         Files.delete(set.resolve("weft-shards.json"));
         assertEquals(1, run("info", set));
         assertTrue(err.toString().contains("the set is incomplete"), err::toString);
@@ -169,7 +187,7 @@ class ReshardCommandTest {
         assertWorks(model, set, "--mesh", "tp=2", "--rules", LLAMA);
         assertWorks(model, set, "--mesh", "tp=2", "--rules", LLAMA);
         assertFails(1, "--replace", model, set, "--mesh", "tp=2", "--rules", LLAMA, "--to", "float16");
-        assertFails(1, "--replace", model, set, "--mesh", "tp=3", "--rules", LLAMA, "--dry-run");
+        assertFails(1, "--replace", model, set, "--mesh", "tp=4", "--rules", LLAMA, "--dry-run");
         assertWorks(model, set, "--mesh", "tp=2", "--rules", LLAMA, "--to", "float16", "--replace");
         assertEquals(DType.FLOAT16, shard(0, "model.norm.weight").dtype());
     }
@@ -186,6 +204,8 @@ class ReshardCommandTest {
         assertFails(1, "has no axis \"tp\"", model, set, "--mesh", "dp=2", "--rules", LLAMA);
         assertFails(1, "floating-point", model, set, "--mesh", "tp=2", "--rules", LLAMA, "--to", "int8");
         assertFails(1, "no such file", set, folder.resolve("a.safetensors"));
-        assertArrayEquals(new String[] {"my model.safetensors"}, folder.toFile().list());
+        assertEquals(
+                Set.of("config.json", "my model.safetensors"),
+                Set.of(folder.toFile().list()));
     }
 }

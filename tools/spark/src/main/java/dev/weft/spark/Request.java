@@ -19,7 +19,7 @@ record Request(
         String output,
         @Nullable Split split,
         @Nullable DType dtype,
-        boolean replace) implements Planner {
+        boolean replace) implements JobPlanner {
 
     record Split(String mesh, String rules) implements Serializable {}
 

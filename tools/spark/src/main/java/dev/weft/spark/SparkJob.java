@@ -1,5 +1,6 @@
 package dev.weft.spark;
 
+import dev.weft.memory.checkpoint.BadTensorException;
 import dev.weft.memory.checkpoint.Reshard;
 import java.io.IOException;
 import java.io.Serializable;
@@ -13,25 +14,43 @@ final class SparkJob {
     private SparkJob() {}
 
     /** Runs a job that the planner has made on the driver. */
-    static void run(JavaSparkContext spark, Reshard job, Planner planner) throws IOException {
+    static void run(JavaSparkContext spark, Reshard job, JobPlanner planner) throws IOException {
         List<Integer> ranks = job.begin();
         if (!ranks.isEmpty()) {
             Broadcast<SharedPlan> plan = spark.broadcast(new SharedPlan(planner, job.id()));
-            spark.parallelize(ranks, ranks.size())
-                    .foreach(rank -> plan.value().job().write(rank));
+            List<String> refusals = spark.parallelize(ranks, ranks.size())
+                    .flatMap(rank -> write(plan.value().job(), rank).iterator())
+                    .collect();
+            if (!refusals.isEmpty()) {
+                job.discard();
+                throw new IOException(refusals.getFirst());
+            }
         }
         job.commit();
+    }
+
+    /**
+     * Returns the reason if the data is refused. Spark would retry a task that throws, and would give the job up while
+     * others still write drafts.
+     */
+    private static List<String> write(Reshard job, int rank) throws IOException {
+        try {
+            job.write(rank);
+            return List.of();
+        } catch (BadTensorException e) {
+            return List.of(String.valueOf(e.getMessage()));
+        }
     }
 
     /** An executor holds one copy of a broadcast, so it reads the input's headers once and not for every task. */
     private static final class SharedPlan implements Serializable {
         private static final long serialVersionUID = 1;
 
-        private final Planner planner;
+        private final JobPlanner planner;
         private final String id;
         private transient @Nullable Reshard job;
 
-        SharedPlan(Planner planner, String id) {
+        SharedPlan(JobPlanner planner, String id) {
             this.planner = planner;
             this.id = id;
         }

@@ -9,6 +9,7 @@ import dev.weft.memory.DType;
 import dev.weft.memory.Safetensors;
 import dev.weft.memory.Tensor;
 import dev.weft.memory.checkpoint.Reshard;
+import java.io.File;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -36,7 +37,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Runs Spark in local mode, with two threads and two attempts for a task. */
+/** Runs Spark in local mode, with two threads and two attempts for a task, and once on a cluster of processes. */
 class SparkJobTest {
     private static final String RULES = "rows tp=shard(0)\ncolumns dp=shard(0), tp=shard(1)";
     private static final CyclicBarrier BOTH_STARTED = new CyclicBarrier(2);
@@ -129,7 +130,7 @@ class SparkJobTest {
         Reshard job = sent.plan();
         List<Integer> twice =
                 job.begin().stream().flatMap(rank -> Stream.of(rank, rank)).toList();
-        try (JavaSparkContext spark = start()) {
+        try (JavaSparkContext spark = start(new SparkConf())) {
             spark.parallelize(twice, twice.size()).foreach(rank -> {
                 Reshard own = sent.plan();
                 BOTH_STARTED.await(1, TimeUnit.MINUTES);
@@ -157,10 +158,52 @@ class SparkJobTest {
         assertSparksFilesAreTheLocalOnes();
     }
 
+    @Test
+    void dataThatIsRefusedLeavesNoDrafts() throws IOException {
+        Safetensors.write(model, Map.of("rows", Tensor.wrap(new float[] {1, 1, 1e5f})));
+        Path rules = Files.writeString(folder.resolve("rules"), "rows tp=shard(0)");
+        String outcome = main(model, request.output(), "--mesh", "tp=3", "--rules", rules, "--to", "float16");
+        assertTrue(outcome.startsWith("1 weft: " + model + ": tensor \"rows\" cannot be cast"), outcome);
+        assertEquals(List.of(), names(folder.resolve("spark")));
+    }
+
+    @Test
+    void aWorkerThatIsKilledInTheMiddleOfAFileCostsOnlyThatTask() throws Exception {
+        Request sent = request;
+        String claim = folder.resolve("victim").toString();
+        try (StandaloneCluster cluster = new StandaloneCluster(folder.resolve("cluster"))) {
+            List<Boolean> outcomes = run(cluster.start(2), () -> {
+                if (new File(claim).createNewFile()) {
+                    Thread task = Thread.currentThread();
+                    Thread.ofPlatform().daemon().start(() -> killWorkerOnceItWrites(task));
+                }
+                return sent.plan();
+            });
+            assertEquals(List.of(false, true, true, true, true, true, true), outcomes);
+            assertEquals(1, cluster.liveWorkers());
+        }
+        assertSparksFilesAreTheLocalOnes();
+    }
+
+    /** Runs on an executor, whose parent is its worker. */
+    private static void killWorkerOnceItWrites(Thread task) {
+        ProcessHandle worker = ProcessHandle.current().parent().orElseThrow();
+        while (Stream.of(task.getStackTrace())
+                .noneMatch(frame -> frame.getClassName().endsWith("ShardWriter"))) {
+            Thread.onSpinWait();
+        }
+        worker.destroyForcibly();
+        Runtime.getRuntime().halt(1);
+    }
+
+    private List<Boolean> run(JobPlanner onExecutors) throws IOException, TimeoutException {
+        return run(new SparkConf(), onExecutors);
+    }
+
     /** Whether each attempt succeeded, with the failures first. */
-    private List<Boolean> run(Planner onExecutors) throws IOException, TimeoutException {
+    private List<Boolean> run(SparkConf conf, JobPlanner onExecutors) throws IOException, TimeoutException {
         Queue<Boolean> outcomes = new ConcurrentLinkedQueue<>();
-        try (JavaSparkContext spark = start()) {
+        try (JavaSparkContext spark = start(conf)) {
             spark.sc().addSparkListener(new SparkListener() {
                 @Override
                 public void onTaskEnd(SparkListenerTaskEnd end) {
@@ -173,14 +216,14 @@ class SparkJobTest {
         return outcomes.stream().sorted().toList();
     }
 
-    private static JavaSparkContext start() {
-        return new JavaSparkContext(new SparkConf().setAppName("test"));
+    private static JavaSparkContext start(SparkConf conf) {
+        return new JavaSparkContext(conf.setAppName("test"));
     }
 
     /** The exit code and what went to stderr. */
     private static String main(Object... arguments) {
         StringWriter err = new StringWriter();
-        int status = Main.commandLine()
+        int status = SparkCommand.commandLine()
                 .setErr(new PrintWriter(err, true))
                 .execute(Stream.of(arguments).map(String::valueOf).toArray(String[]::new));
         return status + " " + err.toString().strip();

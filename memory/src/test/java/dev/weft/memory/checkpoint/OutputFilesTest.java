@@ -5,8 +5,8 @@ import static dev.weft.memory.checkpoint.Models.assertRefused;
 import static dev.weft.memory.checkpoint.Models.snapshot;
 import static dev.weft.memory.checkpoint.Models.split;
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.weft.memory.DType;
 import dev.weft.memory.Threads;
@@ -18,13 +18,14 @@ import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Reruns, duplicate tasks, and outputs that are in use. */
-class OutputTest {
+class OutputFilesTest {
     private static final List<String> THREE = List.of(
             "rank-00000-of-00003.safetensors",
             "rank-00001-of-00003.safetensors",
@@ -76,7 +77,25 @@ class OutputTest {
         Files.setLastModifiedTime(Models.write(model, 100), time);
         assertEquals(List.of(0, 1, 2), split(model, set, "tp=3").pending());
         assertRefused(IOException.class, job::run, model.toString(), "changed while the job ran");
-        assertFalse(Files.exists(set.resolve("weft-shards.json")));
+        assertEquals(List.of(), Folders.names(set));
+    }
+
+    @Test
+    void anInterruptStopsEveryThreadAndLeavesNothingUnfinished() throws IOException {
+        Thread caller = Thread.currentThread();
+        Path merged = folder.resolve("new/merged.safetensors");
+        for (Reshard job : List.of(Reshard.merge(model, merged), split(model, set, "tp=3"))) {
+            try (var pool = Executors.newCachedThreadPool()) {
+                assertRefused(
+                        IOException.class,
+                        () -> job.run(Threads.upTo(2, pool), _ -> caller.interrupt()),
+                        "the thread was interrupted");
+                assertTrue(Thread.interrupted());
+            }
+            assertTrue(snapshot(folder).keySet().stream().noneMatch(name -> name.matches("new.*|.*(tmp|json)")));
+        }
+        split(model, set, "tp=3").run();
+        assertHolds(Models.tensors(0), set);
     }
 
     @Test
@@ -151,9 +170,7 @@ class OutputTest {
     @Test
     void aCommitThatStopsHalfwayLeavesNoManifestAndIsFinishedByARerun() throws IOException {
         split(model, set, "tp=3", "* replicate").run();
-        Path obstacle = set.resolve(THREE.get(1));
-        Files.delete(obstacle);
-        Files.createDirectory(obstacle);
+        Path obstacle = Files.createDirectories(set.resolve("rank-00000-of-00009.safetensors/inside"));
         Reshard job = split(model, set, "tp=3").replacing();
         assertThrows(IOException.class, job::run);
         assertRefused(IOException.class, () -> ShardSet.open(set), "the set is incomplete");

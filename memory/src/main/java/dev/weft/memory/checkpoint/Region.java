@@ -3,26 +3,53 @@ package dev.weft.memory.checkpoint;
 import dev.weft.views.Shape;
 import dev.weft.views.Slice;
 import java.util.Arrays;
+import java.util.Collection;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** A range on each axis of a shard. It is never empty. */
-final class Box {
+final class Region {
     private final long[] start;
     private final long[] end;
 
-    private Box(long[] start, long[] end) {
+    private Region(long[] start, long[] end) {
         this.start = start;
         this.end = end;
     }
 
-    static Box of(long[] origin, Shape shape) {
+    static Region of(long[] origin, Shape shape) {
         long[] end = new long[origin.length];
         Arrays.setAll(end, axis -> origin[axis] + shape.extent(axis));
-        return new Box(origin, end);
+        return new Region(origin, end);
     }
 
-    static Box all(Shape shape) {
+    static Region all(Shape shape) {
         return of(new long[shape.rank()], shape);
+    }
+
+    /** Whether regions that all differ form a grid which covers a shape exactly once. */
+    static boolean tile(Collection<Region> regions, Shape shape) {
+        long cells = 1;
+        for (int axis = 0; axis < shape.rank(); axis++) {
+            Map<Long, Long> ends = new TreeMap<>();
+            for (Region region : regions) {
+                Long other = ends.put(region.start[axis], region.end[axis]);
+                if (other != null && other != region.end[axis]) {
+                    return false;
+                }
+            }
+            long covered = 0;
+            for (Map.Entry<Long, Long> range : ends.entrySet()) {
+                covered = range.getKey() == covered ? range.getValue() : -1;
+            }
+            if (covered != shape.extent(axis)) {
+                return false;
+            }
+            cells *= ends.size();
+        }
+        return cells == regions.size();
     }
 
     Shape shape() {
@@ -43,14 +70,14 @@ final class Box {
     }
 
     /** So many indices of an axis from an offset on, or as many as are left. */
-    Box cut(int axis, long offset, long count) {
-        Box part = new Box(start.clone(), end.clone());
+    Region cut(int axis, long offset, long count) {
+        Region part = new Region(start.clone(), end.clone());
         part.start[axis] += offset;
         part.end[axis] = Math.min(end[axis], part.start[axis] + count);
         return part;
     }
 
-    boolean overlaps(Box other) {
+    boolean overlaps(Region other) {
         for (int axis = 0; axis < start.length; axis++) {
             if (other.end[axis] <= start[axis] || end[axis] <= other.start[axis]) {
                 return false;
@@ -59,16 +86,16 @@ final class Box {
         return true;
     }
 
-    /** What this box shares with one that it overlaps. */
-    Box intersect(Box other) {
-        Box shared = new Box(new long[start.length], new long[start.length]);
+    /** What this region shares with one that it overlaps. */
+    Region intersect(Region other) {
+        Region shared = new Region(new long[start.length], new long[start.length]);
         Arrays.setAll(shared.start, axis -> Math.max(start[axis], other.start[axis]));
         Arrays.setAll(shared.end, axis -> Math.min(end[axis], other.end[axis]));
         return shared;
     }
 
-    /** Where this box lands when one that holds it moves to another place. */
-    Box moved(Box from, Box to) {
+    /** Where this region lands when one that holds it moves to another place. */
+    Region moved(Region from, Region to) {
         long[] origin = new long[start.length];
         Arrays.setAll(origin, axis -> start[axis] - from.start[axis] + to.start[axis]);
         return of(origin, shape());
@@ -89,7 +116,7 @@ final class Box {
         return index;
     }
 
-    /** The number of a shard's elements from the first of this box to its last. */
+    /** The number of a shard's elements from the first of this region to its last. */
     long spanIn(Shape shard) {
         long distance = 0;
         for (int axis = 0; axis < start.length; axis++) {
@@ -100,5 +127,15 @@ final class Box {
 
     boolean isRunIn(Shape shard) {
         return spanIn(shard) == shape().size();
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Region that && Arrays.equals(start, that.start) && Arrays.equals(end, that.end);
+    }
+
+    @Override
+    public int hashCode() {
+        return 31 * Arrays.hashCode(start) + Arrays.hashCode(end);
     }
 }

@@ -1,7 +1,6 @@
 package dev.weft.memory.checkpoint;
 
 import dev.weft.memory.file.Names;
-import dev.weft.memory.file.SafetensorsEntry;
 import dev.weft.views.mesh.DeviceMesh;
 import dev.weft.views.mesh.Placement;
 import dev.weft.views.mesh.Sharding;
@@ -11,23 +10,29 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.ToLongFunction;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /**
  * One line of {@link ShardingRules}.
  *
- * @param placements by the name of a mesh axis, as it was written
+ * @param placements the text of each, by the name of a mesh axis as it was written
  */
-record Rule(int line, boolean optional, String pattern, Map<String, Placement> placements) {
+record ShardingRule(int line, boolean optional, String pattern, Map<String, String> placements) {
     private static final Pattern LINE = Pattern.compile("(?i)(optional )?(\\S++) (.+)");
     private static final Pattern REPLICATE = Pattern.compile("(?i)replicate(?: ?\\( ?\\))?");
     private static final Pattern ASSIGNMENT =
             Pattern.compile("([^ =,()]++) ?= ?([^ =,()]++(?: ?\\([^()]*+\\))?) ?,? ?");
 
+    /** A name that stands where a number would. */
+    private static final Pattern NAMED_NUMBER = Pattern.compile("(?i)([=:] ?)([a-z_]\\w*+)");
+
     /** Reads a line that has single spaces and no comment. */
-    static Rule parse(int line, String text) {
+    static ShardingRule parse(int line, String text) {
         // Such a pattern would match nothing, and an optional rule would not say so.
         if (text.contains("\uFFFD")) {
             throw new IllegalArgumentException("the rule " + Names.quote(text) + " is not text in UTF-8");
@@ -37,11 +42,11 @@ record Rule(int line, boolean optional, String pattern, Map<String, Placement> p
             throw new IllegalArgumentException(
                     "expected a pattern and its placements, as in \"*.weight tp=shard(0)\", not " + Names.quote(text));
         }
-        return new Rule(line, rule.group(1) != null, rule.group(2), placementsOf(rule.group(3)));
+        return new ShardingRule(line, rule.group(1) != null, rule.group(2), placementsOf(rule.group(3)));
     }
 
-    private static Map<String, Placement> placementsOf(String text) {
-        Map<String, Placement> placements = new LinkedHashMap<>();
+    private static Map<String, String> placementsOf(String text) {
+        Map<String, String> placements = new LinkedHashMap<>();
         if (REPLICATE.matcher(text).matches()) {
             return placements;
         }
@@ -51,31 +56,37 @@ record Rule(int line, boolean optional, String pattern, Map<String, Placement> p
                 throw new IllegalArgumentException("expected replicate, or a mesh axis and its placement, as in"
                         + " tp=shard(0), not " + Names.quote(text.substring(at)));
             }
-            if (placements.put(next.group(1), Placement.parse(next.group(2))) != null) {
+            placement(next.group(2), _ -> 1);
+            if (placements.put(next.group(1), next.group(2)) != null) {
                 throw givenTwice(next.group(1));
             }
         }
         return placements;
     }
 
-    /** The tensors whose names fit the pattern or, if there are none, those that fit it in another letter case. */
-    List<SafetensorsEntry> select(List<SafetensorsEntry> tensors) {
-        List<SafetensorsEntry> exact = select(tensors, UnaryOperator.identity());
-        return exact.isEmpty() ? select(tensors, text -> text.toLowerCase(Locale.ROOT)) : exact;
+    private static Placement placement(String text, ToLongFunction<String> numbers) {
+        return Placement.parse(NAMED_NUMBER
+                .matcher(text)
+                .replaceAll(name ->
+                        name.group(1) + numbers.applyAsLong(name.group(2).toLowerCase(Locale.ROOT))));
     }
 
-    private List<SafetensorsEntry> select(List<SafetensorsEntry> tensors, UnaryOperator<String> spelling) {
+    /** The names that fit the pattern or, if there are none, those that fit it in another letter case. */
+    Set<String> select(List<String> names) {
+        Set<String> exact = select(names, UnaryOperator.identity());
+        return exact.isEmpty() ? select(names, text -> text.toLowerCase(Locale.ROOT)) : exact;
+    }
+
+    private Set<String> select(List<String> names, UnaryOperator<String> spelling) {
         Glob glob = Glob.of(spelling.apply(pattern));
-        return tensors.stream()
-                .filter(tensor -> glob.matches(spelling.apply(tensor.name())))
-                .toList();
+        return names.stream().filter(name -> glob.matches(spelling.apply(name))).collect(Collectors.toSet());
     }
 
     boolean mayPlaceNothing() {
         return optional || Glob.of(pattern).matchesEverything();
     }
 
-    Sharding shardingOver(DeviceMesh mesh) {
+    Sharding shardingOver(DeviceMesh mesh, ToLongFunction<String> numbers) {
         List<Placement> byAxis =
                 new ArrayList<>(Collections.nCopies(mesh.axisNames().size(), Placement.replicate()));
         boolean[] given = new boolean[byAxis.size()];
@@ -85,7 +96,7 @@ record Rule(int line, boolean optional, String pattern, Map<String, Placement> p
                 throw givenTwice(name);
             }
             given[axis] = true;
-            byAxis.set(axis, placement);
+            byAxis.set(axis, placement(placement, numbers));
         });
         return Sharding.of(mesh, byAxis);
     }

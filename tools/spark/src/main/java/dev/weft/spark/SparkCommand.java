@@ -28,7 +28,7 @@ import picocli.CommandLine.Spec;
         description = "Run weft reshard with one Spark task for each file that it writes.",
         sortOptions = false)
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
-public final class Main implements Callable<Integer> {
+public final class SparkCommand implements Callable<Integer> {
     @Spec
     CommandSpec spec;
 
@@ -42,7 +42,7 @@ public final class Main implements Callable<Integer> {
     @Nullable
     SetOptions set;
 
-    @Option(names = "--to", paramLabel = "TYPE", description = "Cast the floating-point tensors, and no others.")
+    @Option(names = "--to", paramLabel = "TYPE", description = "Cast the floating-point tensors, apart from scales.")
     @Nullable
     DType dtype;
 
@@ -64,7 +64,7 @@ public final class Main implements Callable<Integer> {
         Path rules;
     }
 
-    private Main() {}
+    private SparkCommand() {}
 
     public static void main(String[] args) {
         int status = commandLine().execute(args);
@@ -75,7 +75,7 @@ public final class Main implements Callable<Integer> {
 
     /** The messages and the exit codes are those of {@code weft reshard}. */
     static CommandLine commandLine() {
-        return new CommandLine(new Main())
+        return new CommandLine(new SparkCommand())
                 .setExpandAtFiles(false)
                 .registerConverter(DType.class, DType::parse)
                 .registerConverter(DeviceMesh.class, DeviceMesh::parse)
