@@ -10,7 +10,7 @@ record AxisPattern(String text, List<Group> left, List<Group> right) {
     static final String ELLIPSIS = "...";
 
     /** A name, the ellipsis or an anonymous axis, which alone has a {@code size} above 0. Unit axes are left out. */
-    record Axis(String name, long size, int place) {
+    record NamedAxis(String name, long size, int place) {
         boolean isEllipsis() {
             return name.equals(ELLIPSIS);
         }
@@ -26,7 +26,7 @@ record AxisPattern(String text, List<Group> left, List<Group> right) {
     }
 
     /** The axes that share one axis of a shape, the slowest first. */
-    record Group(List<Axis> axes, String text, int place) {
+    record Group(List<NamedAxis> axes, String text, int place) {
         boolean isBareEllipsis() {
             return text.equals(ELLIPSIS);
         }

@@ -1,7 +1,8 @@
 package dev.weft.views;
 
-import dev.weft.views.AxisPattern.Axis;
 import dev.weft.views.AxisPattern.Group;
+import dev.weft.views.AxisPattern.NamedAxis;
+import dev.weft.views.index.Limits;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -10,15 +11,16 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the patterns of einops, and refuses those that could fit no shape. It remembers recent texts. */
 final class PatternParser {
-    static final int LONGEST_REMEMBERED = 256;
-
     private static final int END = -1;
 
     /** A group for each axis, and an ellipsis that stands for none. */
-    private static final int MOST_GROUPS = 64 + 1;
+    private static final int MOST_GROUPS = Limits.MAX_RANK + 1;
+
+    /** More than the literals in a program's hot loops. A power of two, so that a mask finds the slot. */
+    private static final int SLOTS = 256;
 
     /** Racy but safe: a pattern is immutable. */
-    private static final @Nullable AxisPattern[] RECENT = new AxisPattern[256];
+    private static final @Nullable AxisPattern[] RECENT = new AxisPattern[SLOTS];
 
     private final String text;
     private int at;
@@ -36,7 +38,7 @@ final class PatternParser {
             return known;
         }
         AxisPattern pattern = new PatternParser(text).pattern();
-        if (text.length() <= LONGEST_REMEMBERED) {
+        if (text.length() <= Limits.LONGEST_REMEMBERED) {
             RECENT[slot] = pattern;
         }
         return pattern;
@@ -60,7 +62,7 @@ final class PatternParser {
         List<Group> groups = new ArrayList<>();
         for (skipSpaces(); next() == '(' || isInWord(next()); skipSpaces()) {
             if (groups.size() == MOST_GROUPS) {
-                throw refused(group() + " takes the rank past the limit of 64");
+                throw refused(group() + " takes the rank past the limit of " + Limits.MAX_RANK);
             }
             groups.add(group());
         }
@@ -70,7 +72,7 @@ final class PatternParser {
     private Group group() {
         int start = at;
         int startPlace = place;
-        List<Axis> axes = new ArrayList<>();
+        List<NamedAxis> axes = new ArrayList<>();
         if (accept("(")) {
             for (skipSpaces(); !accept(")"); skipSpaces()) {
                 if (next() == '(') {
@@ -88,16 +90,16 @@ final class PatternParser {
         return new Group(List.copyOf(axes), withDots(text.substring(start, at)), startPlace);
     }
 
-    private Axis axis() {
+    private NamedAxis axis() {
         int start = at;
         int startPlace = place;
         while (isInWord(next())) {
             advance();
         }
-        Axis axis = new Axis(withDots(text.substring(start, at)), 0, startPlace);
+        NamedAxis axis = new NamedAxis(withDots(text.substring(start, at)), 0, startPlace);
         String word = axis.name();
         if (word.codePoints().allMatch(Character::isDigit)) {
-            return new Axis(word, size(axis), startPlace);
+            return new NamedAxis(word, size(axis), startPlace);
         }
         if (word.contains(".") && !axis.isEllipsis()) {
             throw refused(axis + " is no axis: an ellipsis is three dots that stand alone");
@@ -108,7 +110,7 @@ final class PatternParser {
         return axis;
     }
 
-    private static long size(Axis number) {
+    private static long size(NamedAxis number) {
         try {
             long size = number.name()
                     .codePoints()
@@ -124,7 +126,7 @@ final class PatternParser {
     }
 
     private static void checkSplittable(Group group) {
-        for (Axis axis : group.axes()) {
+        for (NamedAxis axis : group.axes()) {
             if (axis.isAnonymous()) {
                 throw refused(axis + " is anonymous, so the right side cannot refer to it; name it and give its size");
             }
@@ -134,11 +136,11 @@ final class PatternParser {
         }
     }
 
-    private static Map<String, Axis> byName(List<Group> side) {
-        Map<String, Axis> axes = new LinkedHashMap<>();
+    private static Map<String, NamedAxis> byName(List<Group> side) {
+        Map<String, NamedAxis> axes = new LinkedHashMap<>();
         for (Group group : side) {
-            for (Axis axis : group.axes()) {
-                Axis earlier = axis.isAnonymous() ? null : axes.put(axis.name(), axis);
+            for (NamedAxis axis : group.axes()) {
+                NamedAxis earlier = axis.isAnonymous() ? null : axes.put(axis.name(), axis);
                 if (earlier != null) {
                     throw refused(axis + " repeats the one at character " + earlier.place());
                 }
@@ -147,13 +149,13 @@ final class PatternParser {
         return axes;
     }
 
-    private static void checkSidesAgree(Map<String, Axis> left, Map<String, Axis> right) {
-        for (Axis axis : left.values()) {
+    private static void checkSidesAgree(Map<String, NamedAxis> left, Map<String, NamedAxis> right) {
+        for (NamedAxis axis : left.values()) {
             if (!right.containsKey(axis.name())) {
                 throw refused(axis + " is missing on the right side");
             }
         }
-        Axis ellipsis = right.get(AxisPattern.ELLIPSIS);
+        NamedAxis ellipsis = right.get(AxisPattern.ELLIPSIS);
         if (ellipsis != null && !left.containsKey(AxisPattern.ELLIPSIS)) {
             throw refused(ellipsis + " is missing on the left side");
         }

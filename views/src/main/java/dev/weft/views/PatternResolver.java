@@ -1,7 +1,7 @@
 package dev.weft.views;
 
-import dev.weft.views.AxisPattern.Axis;
 import dev.weft.views.AxisPattern.Group;
+import dev.weft.views.AxisPattern.NamedAxis;
 import dev.weft.views.Rearranged.Verb;
 import dev.weft.views.index.Strided;
 import java.util.ArrayList;
@@ -14,15 +14,15 @@ import java.util.stream.Collectors;
 /** Splits a shape into digits by the left side of a pattern, and merges them into another by the right side. */
 final class PatternResolver {
     /** An axis of the pattern, with its stride in the row-major order of the source. */
-    private record Digit(long extent, long stride) {}
+    private record Factor(long extent, long stride) {}
 
     private final Verb verb;
     private final Shape source;
     private final Map<String, Long> sizes = new HashMap<>();
     /** One digit for each name on the left, and any number for the ellipsis. */
-    private final Map<String, List<Digit>> split = new HashMap<>();
+    private final Map<String, List<Factor>> split = new HashMap<>();
     /** In the order of the right side. */
-    private final List<Digit> merged = new ArrayList<>();
+    private final List<Factor> merged = new ArrayList<>();
 
     private final Shape shape;
 
@@ -39,18 +39,18 @@ final class PatternResolver {
     }
 
     Strided strides() {
-        List<Digit> digits = shape.size() == 0 ? List.of() : merged;
+        List<Factor> digits = shape.size() == 0 ? List.of() : merged;
         return Strided.of(
                 0,
-                digits.stream().mapToLong(Digit::extent).toArray(),
-                digits.stream().mapToLong(Digit::stride).toArray());
+                digits.stream().mapToLong(Factor::extent).toArray(),
+                digits.stream().mapToLong(Factor::stride).toArray());
     }
 
     private void readSizes(AxisPattern pattern, Map<String, Number> given) {
         Set<String> names = pattern.right().stream()
                 .flatMap(group -> group.axes().stream())
                 .filter(axis -> !axis.isAnonymous() && !axis.isEllipsis())
-                .map(Axis::name)
+                .map(NamedAxis::name)
                 .collect(Collectors.toSet());
         given.forEach((name, size) -> {
             String what = "the size " + size + " of " + Refusal.text(name);
@@ -78,9 +78,9 @@ final class PatternResolver {
         int axis = 0;
         for (Group group : left) {
             if (group.isBareEllipsis()) {
-                List<Digit> digits = new ArrayList<>();
+                List<Factor> digits = new ArrayList<>();
                 for (int end = axis + source.rank() - named; axis < end; axis++) {
-                    digits.add(new Digit(source.extent(axis), source.stride(axis)));
+                    digits.add(new Factor(source.extent(axis), source.stride(axis)));
                 }
                 split.put(AxisPattern.ELLIPSIS, digits);
             } else {
@@ -93,18 +93,18 @@ final class PatternResolver {
         long inferred = infer(group, axis);
         // This can overflow only in an empty source, whose strides go unused.
         long stride = source.stride(axis);
-        for (Axis each : group.axes().reversed()) {
+        for (NamedAxis each : group.axes().reversed()) {
             long extent = sizes.getOrDefault(each.name(), inferred);
-            split.put(each.name(), List.of(new Digit(extent, stride)));
+            split.put(each.name(), List.of(new Factor(extent, stride)));
             stride *= extent;
         }
     }
 
     /** Checks a group against its axis, and returns the size of its one name that has none given. */
     private long infer(Group group, int axis) {
-        List<Axis> unknown = new ArrayList<>();
+        List<NamedAxis> unknown = new ArrayList<>();
         long known = 1;
-        for (Axis each : group.axes()) {
+        for (NamedAxis each : group.axes()) {
             Long size = sizes.get(each.name());
             if (size == null) {
                 unknown.add(each);
@@ -136,21 +136,21 @@ final class PatternResolver {
     private Shape merge(List<Group> right) {
         List<Long> extents = new ArrayList<>();
         for (Group group : right) {
-            List<Digit> digits = group.axes().stream()
+            List<Factor> digits = group.axes().stream()
                     .flatMap(axis -> digitsOf(axis).stream())
                     .toList();
             merged.addAll(digits);
             if (group.isBareEllipsis()) {
                 digits.forEach(digit -> extents.add(digit.extent));
             } else {
-                extents.add(digits.stream().mapToLong(Digit::extent).reduce(1, (a, b) -> multiply(a, b, group)));
+                extents.add(digits.stream().mapToLong(Factor::extent).reduce(1, (a, b) -> multiply(a, b, group)));
             }
         }
         return new Shape(extents.stream().mapToLong(Long::longValue).toArray());
     }
 
-    private List<Digit> digitsOf(Axis axis) {
-        List<Digit> digits = split.get(axis.name());
+    private List<Factor> digitsOf(NamedAxis axis) {
+        List<Factor> digits = split.get(axis.name());
         if (digits != null) {
             return digits;
         }
@@ -161,7 +161,7 @@ final class PatternResolver {
         if (size == null) {
             throw new IllegalArgumentException(axis + " is a new axis, and needs a size");
         }
-        return List.of(new Digit(size, 0));
+        return List.of(new Factor(size, 0));
     }
 
     private static long multiply(long product, long size, Group group) {

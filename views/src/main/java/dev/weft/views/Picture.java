@@ -16,6 +16,7 @@ import java.util.Arrays;
  * }
  */
 public final class Picture {
+    /** No one can read a larger picture, and its SVG would take many megabytes. */
     private static final int MAX_EXTENT = 256;
 
     private final Layout layout;

@@ -26,7 +26,12 @@ final class PictureSvg {
     /** A monospace character at the font size of 13, rounded up. */
     private static final int CHARACTER_WIDTH = 8;
 
+    /** From the middle of a digit to its baseline, at that font size. */
+    private static final int BASELINE_DROP = 4;
+
+    /** The characters in a line of the caption under a narrow picture, which would otherwise wrap at every word. */
     private static final int SHORTEST_WRAP = 48;
+    /** A long chain's text would otherwise dwarf its picture. */
     private static final int MOST_CAPTION_LINES = 4;
 
     private final StringBuilder svg = new StringBuilder();
@@ -108,7 +113,7 @@ final class PictureSvg {
 
     /** Places the baseline by hand, since renderers disagree on {@code dominant-baseline}. */
     private void addText(int x, int middle, Object text) {
-        add("<text x=\"%s\" y=\"%s\">%s</text>".formatted(x, middle + 4, text));
+        add("<text x=\"%s\" y=\"%s\">%s</text>".formatted(x, middle + BASELINE_DROP, text));
     }
 
     private void add(String line) {

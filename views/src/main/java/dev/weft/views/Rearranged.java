@@ -1,6 +1,7 @@
 package dev.weft.views;
 
 import dev.weft.views.index.Aliasing;
+import dev.weft.views.index.Limits;
 import dev.weft.views.index.RowMajor;
 import dev.weft.views.index.Simplifier;
 import dev.weft.views.index.Step;
@@ -27,8 +28,11 @@ final class Rearranged implements Step {
 
     private record Resolved(Verb verb, String pattern, Map<String, Number> sizes, Rearranged layout) {}
 
+    /** So many bits of a hash pick a slot: room for a few shapes for each pattern that is remembered. */
+    private static final int SLOT_BITS = 10;
+
     /** Racy but safe: an entry never changes. */
-    private static final @Nullable Resolved[] RECENT = new Resolved[1024];
+    private static final @Nullable Resolved[] RECENT = new Resolved[1 << SLOT_BITS];
 
     private final Shape sourceShape;
     private final Shape shape;
@@ -48,7 +52,7 @@ final class Rearranged implements Step {
     static Rearranged of(Viewable<?> subject, Verb verb, String pattern, Map<String, ? extends Number> sizes) {
         Shape source = subject.shape();
         int hash = 31 * (31 * pattern.hashCode() + source.hashCode()) + sizes.hashCode();
-        int slot = (hash ^ hash >>> 10) & (RECENT.length - 1);
+        int slot = (hash ^ hash >>> SLOT_BITS) & (RECENT.length - 1);
         Resolved known = RECENT[slot];
         if (known != null
                 && known.verb == verb
@@ -60,7 +64,7 @@ final class Rearranged implements Step {
         // Sorted, because the order of Map.of differs from run to run, and messages should not.
         Map<String, Number> sorted = new TreeMap<>(sizes);
         Rearranged layout = resolve(subject, verb, pattern, sorted);
-        if (pattern.length() <= PatternParser.LONGEST_REMEMBERED) {
+        if (pattern.length() <= Limits.LONGEST_REMEMBERED) {
             RECENT[slot] = new Resolved(verb, pattern, Map.copyOf(sorted), layout);
         }
         return layout;

@@ -1,12 +1,11 @@
 package dev.weft.views;
 
+import dev.weft.views.index.Limits;
 import java.util.Arrays;
 import java.util.stream.Collectors;
 
 /** Adds the operation, its arguments and its subject to the cause for which a view step was refused. */
 final class Refusal {
-    private static final int LONGEST_ARGUMENT = 120;
-
     private Refusal() {}
 
     static RuntimeException of(RuntimeException cause, Viewable<?> subject, String operation, Object... arguments) {
@@ -24,11 +23,11 @@ final class Refusal {
     static String text(Object argument) {
         String text = switch (argument) {
             case String string -> '"' + string + '"';
-            case int[] ints -> Arrays.toString(Arrays.copyOf(ints, Math.min(ints.length, LONGEST_ARGUMENT)));
-            case long[] longs -> Arrays.toString(Arrays.copyOf(longs, Math.min(longs.length, LONGEST_ARGUMENT)));
+            case int[] ints -> Arrays.toString(Arrays.copyOf(ints, Math.min(ints.length, Limits.LONGEST_SHOWN)));
+            case long[] longs -> Arrays.toString(Arrays.copyOf(longs, Math.min(longs.length, Limits.LONGEST_SHOWN)));
             case Object[] objects -> Arrays.deepToString(objects);
             default -> argument.toString();
         };
-        return text.length() > LONGEST_ARGUMENT ? text.substring(0, LONGEST_ARGUMENT) + "..." : text;
+        return text.length() > Limits.LONGEST_SHOWN ? text.substring(0, Limits.LONGEST_SHOWN) + "..." : text;
     }
 }

@@ -1,19 +1,18 @@
 package dev.weft.views;
 
+import dev.weft.views.index.Limits;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** The extents of a view, one for each axis. Rank 0 and extents of 0 are ordinary. Shapes are immutable values. */
 public final class Shape {
-    private static final int MAX_RANK = 64;
-
     private final long[] extents;
     private final long size;
 
     /** Keeps the array. */
     Shape(long[] extents) {
-        if (extents.length > MAX_RANK) {
-            throw new IllegalArgumentException("rank " + extents.length + " is past the limit of " + MAX_RANK);
+        if (extents.length > Limits.MAX_RANK) {
+            throw new IllegalArgumentException("rank " + extents.length + " is past the limit of " + Limits.MAX_RANK);
         }
         this.extents = extents;
         long product = 1;

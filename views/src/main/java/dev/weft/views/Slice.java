@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Negative numbers count from the end. The bounds of a range are clamped to the axis; an index outside it is refused.
  */
 public final class Slice {
-    enum Kind {
+    enum Role {
         RANGE,
         INDEX,
         NEW_AXIS,
@@ -20,20 +20,20 @@ public final class Slice {
     /** A bound that was left out. */
     static final long OPEN = Long.MIN_VALUE;
 
-    private static final Slice ALL = new Slice(Kind.RANGE, OPEN, OPEN, 1);
-    private static final Slice NEW_AXIS = new Slice(Kind.NEW_AXIS, OPEN, OPEN, 1);
-    private static final Slice ELLIPSIS = new Slice(Kind.ELLIPSIS, OPEN, OPEN, 1);
+    private static final Slice ALL = new Slice(Role.RANGE, OPEN, OPEN, 1);
+    private static final Slice NEW_AXIS = new Slice(Role.NEW_AXIS, OPEN, OPEN, 1);
+    private static final Slice ELLIPSIS = new Slice(Role.ELLIPSIS, OPEN, OPEN, 1);
 
-    final Kind kind;
+    final Role role;
     final long start;
     final long stop;
     final long step;
 
-    Slice(Kind kind, long start, long stop, long step) {
+    Slice(Role role, long start, long stop, long step) {
         if (step == 0) {
             throw new IllegalArgumentException("the step of a range is 0");
         }
-        this.kind = kind;
+        this.role = role;
         this.start = start;
         this.stop = stop;
         this.step = step;
@@ -46,22 +46,22 @@ public final class Slice {
 
     /** Returns {@code start:stop}. */
     public static Slice range(long start, long stop) {
-        return new Slice(Kind.RANGE, given(start), given(stop), 1);
+        return new Slice(Role.RANGE, given(start), given(stop), 1);
     }
 
     /** Returns {@code start:}. */
     public static Slice from(long start) {
-        return new Slice(Kind.RANGE, given(start), OPEN, 1);
+        return new Slice(Role.RANGE, given(start), OPEN, 1);
     }
 
     /** Returns {@code :stop}. */
     public static Slice until(long stop) {
-        return new Slice(Kind.RANGE, OPEN, given(stop), 1);
+        return new Slice(Role.RANGE, OPEN, given(stop), 1);
     }
 
     /** Returns a single index, which removes its axis. */
     public static Slice at(long index) {
-        return new Slice(Kind.INDEX, index, OPEN, 1);
+        return new Slice(Role.INDEX, index, OPEN, 1);
     }
 
     /** Returns {@code None}, a new axis of extent 1. */
@@ -80,10 +80,10 @@ public final class Slice {
      * @throws IllegalArgumentException if the step is 0, or this is not a range
      */
     public Slice step(long step) {
-        if (kind != Kind.RANGE) {
+        if (role != Role.RANGE) {
             throw new IllegalArgumentException("only a range takes a step, and " + this + " is not one");
         }
-        return new Slice(kind, start, stop, given(step));
+        return new Slice(role, start, stop, given(step));
     }
 
     /** Where this range starts on an axis. */
@@ -113,7 +113,7 @@ public final class Slice {
     @Override
     public boolean equals(@Nullable Object other) {
         return other instanceof Slice slice
-                && kind == slice.kind
+                && role == slice.role
                 && start == slice.start
                 && stop == slice.stop
                 && step == slice.step;
@@ -121,13 +121,13 @@ public final class Slice {
 
     @Override
     public int hashCode() {
-        return Objects.hash(kind, start, stop, step);
+        return Objects.hash(role, start, stop, step);
     }
 
     /** Returns this item as NumPy writes it. */
     @Override
     public String toString() {
-        return switch (kind) {
+        return switch (role) {
             case RANGE ->
                 (start == OPEN ? "" : start) + ":" + (stop == OPEN ? "" : stop) + (step == 1 ? "" : ":" + step);
             case INDEX -> Long.toString(start);

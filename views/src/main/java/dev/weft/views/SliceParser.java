@@ -1,5 +1,6 @@
 package dev.weft.views;
 
+import dev.weft.views.index.Limits;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -7,13 +8,14 @@ import org.jspecify.annotations.Nullable;
 final class SliceParser {
     private static final char END = '\uffff';
 
-    private static final int LONGEST_REMEMBERED = 256;
-
     /** An index for each axis of the source, a new axis for each of the result, and an ellipsis. */
-    private static final int MOST_ITEMS = 64 + 64 + 1;
+    private static final int MOST_ITEMS = 2 * Limits.MAX_RANK + 1;
+
+    /** More than the literals in a program's hot loops. A power of two, so that a mask finds the slot. */
+    private static final int SLOTS = 256;
 
     /** Racy but safe: an entry is immutable. */
-    private static final @Nullable Parsed[] RECENT = new Parsed[256];
+    private static final @Nullable Parsed[] RECENT = new Parsed[SLOTS];
 
     private record Parsed(String text, Sliced layout) {}
 
@@ -36,7 +38,7 @@ final class SliceParser {
             return known.layout;
         }
         Sliced layout = Sliced.of(source, new SliceParser(text).items());
-        if (text.length() <= LONGEST_REMEMBERED) {
+        if (text.length() <= Limits.LONGEST_REMEMBERED) {
             RECENT[slot] = new Parsed(text, layout);
         }
         return layout;
@@ -48,7 +50,8 @@ final class SliceParser {
         int count = 0;
         while (next != closer) {
             if (count == MOST_ITEMS) {
-                throw new IllegalArgumentException("there are more items than fit the limit of rank 64");
+                throw new IllegalArgumentException(
+                        "there are more items than fit the limit of rank " + Limits.MAX_RANK);
             }
             if (count == items.length) {
                 items = Arrays.copyOf(items, 2 * count);
@@ -66,7 +69,7 @@ final class SliceParser {
         }
         if (closer != END
                 && count > 1
-                && Arrays.stream(items, 0, count).allMatch(item -> item.kind == Slice.Kind.INDEX)) {
+                && Arrays.stream(items, 0, count).allMatch(item -> item.role == Slice.Role.INDEX)) {
             throw new IllegalArgumentException("numbers in brackets are ambiguous: leave the brackets out for one index"
                     + " on each axis, or use take for a list of indices");
         }
@@ -95,7 +98,7 @@ final class SliceParser {
         }
         long stop = number();
         long step = accept(':') ? number() : Slice.OPEN;
-        return new Slice(Slice.Kind.RANGE, start, stop, step == Slice.OPEN ? 1 : step);
+        return new Slice(Slice.Role.RANGE, start, stop, step == Slice.OPEN ? 1 : step);
     }
 
     /** A number, or {@link Slice#OPEN} where there is none. One past {@code long} is clamped, as a bound would be. */

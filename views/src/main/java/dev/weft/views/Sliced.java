@@ -33,9 +33,9 @@ final class Sliced implements Step {
         int indices = 0;
         int ellipses = 0;
         for (Slice item : items) {
-            ranges += item.kind == Slice.Kind.RANGE ? 1 : 0;
-            indices += item.kind == Slice.Kind.INDEX ? 1 : 0;
-            ellipses += item.kind == Slice.Kind.ELLIPSIS ? 1 : 0;
+            ranges += item.role == Slice.Role.RANGE ? 1 : 0;
+            indices += item.role == Slice.Role.INDEX ? 1 : 0;
+            ellipses += item.role == Slice.Role.ELLIPSIS ? 1 : 0;
         }
         int whole = source.rank() - ranges - indices;
         if (ellipses > 1) {
@@ -52,16 +52,16 @@ final class Sliced implements Step {
         // Axis k of the result and this axis of the source move on together. A last ellipsis is implied.
         for (int next = 0, axis = 0, k = 0; k < rank || axis < starts.length; next++) {
             Slice item = next < items.length ? items[next] : Slice.ellipsis();
-            if (item.kind == Slice.Kind.RANGE) {
+            if (item.role == Slice.Role.RANGE) {
                 long start = item.start(source.extent(axis));
                 extents[k] = item.count(start, source.extent(axis));
                 starts[axis] = extents[k] == 0 ? 0 : start;
                 steps[k] = extents[k] > 1 ? item.step : 1;
                 axes[k++] = axis++;
-            } else if (item.kind == Slice.Kind.INDEX) {
+            } else if (item.role == Slice.Role.INDEX) {
                 starts[axis] = source.index(axis, item.start);
                 axis++;
-            } else if (item.kind == Slice.Kind.NEW_AXIS) {
+            } else if (item.role == Slice.Role.NEW_AXIS) {
                 extents[k] = 1;
                 axes[k++] = NEW_AXIS;
             } else {
@@ -91,15 +91,19 @@ final class Sliced implements Step {
         return along(source, axis, Slice.range(start, start + length));
     }
 
-    /** The indices that cut an axis into equal sections. */
-    static long[] evenCuts(Shape source, int axis, int sections) {
+    /** One of the equal sections of an axis. */
+    static Sliced evenSection(Shape source, int axis, int sections, int section) {
         long extent = source.extent(axis);
         if (sections < 1 || extent % sections != 0) {
             throw new IllegalArgumentException("extent " + extent + " does not divide into " + sections + " sections");
         }
-        long[] cuts = new long[sections - 1];
-        Arrays.setAll(cuts, k -> (k + 1) * (extent / sections));
-        return cuts;
+        return narrowed(source, axis, section * (extent / sections), extent / sections);
+    }
+
+    /** One of the sections of an axis that is cut before each of these indices. */
+    static Sliced section(Shape source, int axis, long[] cuts, int section) {
+        long start = section == 0 ? 0 : cuts[section - 1];
+        return along(source, axis, Slice.range(start, section == cuts.length ? Long.MAX_VALUE : cuts[section]));
     }
 
     @Override
@@ -160,7 +164,7 @@ final class Sliced implements Step {
                 k++;
             } else if (k < axes.length && axes[k] == axis) {
                 long stop = starts[axis] + (shape.extent(k) - 1) * steps[k] + Long.signum(steps[k]);
-                items.add(new Slice(Slice.Kind.RANGE, starts[axis++], stop < 0 ? Slice.OPEN : stop, steps[k++])
+                items.add(new Slice(Slice.Role.RANGE, starts[axis++], stop < 0 ? Slice.OPEN : stop, steps[k++])
                         .toString());
             } else {
                 items.add(Long.toString(starts[axis++]));

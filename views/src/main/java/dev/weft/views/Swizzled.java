@@ -7,6 +7,7 @@ import dev.weft.views.index.Xored;
 
 /** Row-major indices with one field of bits xored into another, over a source of rank 1. */
 record Swizzled(Shape shape, int bits, int base, int shift, Shape sourceShape) implements FlatStep {
+    /** The size, rounded up to a whole block, must still fit a long. */
     private static final int MOST_BITS = 62;
 
     static Swizzled of(Shape shape, int bits, int base, int shift) {

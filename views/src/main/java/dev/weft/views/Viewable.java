@@ -30,29 +30,17 @@ public interface Viewable<V> {
 
     /** Applies NumPy's basic indexing, such as {@code "1:, ::-2, None, ..., 3"}. */
     default V slice(String text) {
-        try {
-            return view(SliceParser.parse(shape(), text));
-        } catch (IllegalArgumentException | IndexOutOfBoundsException e) {
-            throw Refusal.of(e, this, "slice", text);
-        }
+        return view(StepCall.SLICE_TEXT.on(this, text));
     }
 
     /** Applies NumPy's basic indexing, given as items. Axes beyond the last item stay whole. */
     default V slice(Slice... items) {
-        try {
-            return view(Sliced.of(shape(), items));
-        } catch (IllegalArgumentException | IndexOutOfBoundsException e) {
-            throw Refusal.of(e, this, "slice", (Object) items);
-        }
+        return view(StepCall.SLICE.on(this, items));
     }
 
     /** Keeps one index of an axis, and removes that axis, as PyTorch's {@code select} does. */
     default V select(int axis, long index) {
-        try {
-            return view(Sliced.along(shape(), axis, Slice.at(index)));
-        } catch (IllegalArgumentException | IndexOutOfBoundsException e) {
-            throw Refusal.of(e, this, "select", axis, index);
-        }
+        return view(StepCall.SELECT.on(this, axis, index));
     }
 
     /**
@@ -62,20 +50,12 @@ public interface Viewable<V> {
      * @throws IndexOutOfBoundsException if the start or the length is negative, or their sum is past the extent
      */
     default V narrow(int axis, long start, long length) {
-        try {
-            return view(Sliced.narrowed(shape(), axis, start, length));
-        } catch (IllegalArgumentException | IndexOutOfBoundsException e) {
-            throw Refusal.of(e, this, "narrow", axis, start, length);
-        }
+        return view(StepCall.NARROW.on(this, axis, start, length));
     }
 
     /** Reorders the axes: axis {@code k} of the result is axis {@code axes[k]} of this. */
     default V permute(int... axes) {
-        try {
-            return view(Permuted.of(shape(), axes));
-        } catch (IllegalArgumentException e) {
-            throw Refusal.of(e, this, "permute", axes);
-        }
+        return view(StepCall.PERMUTE.on(this, axes));
     }
 
     /** Reverses the order of the axes. */
@@ -89,20 +69,12 @@ public interface Viewable<V> {
 
     /** Exchanges two axes. */
     default V swapAxes(int axis1, int axis2) {
-        try {
-            return view(Permuted.swapped(shape(), axis1, axis2));
-        } catch (IllegalArgumentException e) {
-            throw Refusal.of(e, this, "swapAxes", axis1, axis2);
-        }
+        return view(StepCall.SWAP_AXES.on(this, axis1, axis2));
     }
 
     /** Gives the same elements, in row-major order, other extents. One may be -1, and is then worked out. */
     default V reshape(long... extents) {
-        try {
-            return view(Reshaped.of(shape(), extents));
-        } catch (IllegalArgumentException e) {
-            throw Refusal.of(e, this, "reshape", extents);
-        }
+        return view(StepCall.RESHAPE.on(this, extents));
     }
 
     /** Gives the same elements, in row-major order, another shape. */
@@ -119,29 +91,17 @@ public interface Viewable<V> {
 
     /** Removes these axes, which must have extent 1. An empty array removes none. */
     default V squeeze(int... axes) {
-        try {
-            return view(Reshaped.squeezed(shape(), axes));
-        } catch (IllegalArgumentException e) {
-            throw Refusal.of(e, this, "squeeze", axes);
-        }
+        return view(StepCall.SQUEEZE.on(this, axes));
     }
 
     /** Inserts an axis of extent 1, which is this axis of the result, as {@code numpy.expand_dims} does. */
     default V unsqueeze(int axis) {
-        try {
-            return view(Reshaped.unsqueezed(shape(), axis));
-        } catch (IllegalArgumentException e) {
-            throw Refusal.of(e, this, "unsqueeze", axis);
-        }
+        return view(StepCall.UNSQUEEZE.on(this, axis));
     }
 
     /** Repeats this along new leading axes and along axes of extent 1, as {@code numpy.broadcast_to} does. */
     default V broadcast(long... extents) {
-        try {
-            return view(new Broadcast(shape(), Shape.of(extents)));
-        } catch (IllegalArgumentException e) {
-            throw Refusal.of(e, this, "broadcast", extents);
-        }
+        return view(StepCall.BROADCAST.on(this, extents));
     }
 
     /** Repeats this along new leading axes and along axes of extent 1, as {@code numpy.broadcast_to} does. */
@@ -201,74 +161,42 @@ public interface Viewable<V> {
 
     /** Reverses these axes. An empty array reverses none. */
     default V flip(int... axes) {
-        try {
-            return view(new Flipped(shape(), shape().axisSet(axes)));
-        } catch (IllegalArgumentException e) {
-            throw Refusal.of(e, this, "flip", axes);
-        }
+        return view(StepCall.FLIP.on(this, axes));
     }
 
     /** Moves the elements {@code shift} places along an axis. Those that leave one end enter at the other. */
     default V roll(int axis, long shift) {
-        try {
-            return view(Rolled.of(shape(), axis, shift));
-        } catch (IllegalArgumentException e) {
-            throw Refusal.of(e, this, "roll", axis, shift);
-        }
+        return view(StepCall.ROLL.on(this, axis, shift));
     }
 
     /** Replaces two axes by a last one that runs along their diagonal, {@code offset} places above the main one. */
     default V diagonal(long offset, int axis1, int axis2) {
-        try {
-            return view(Diagonal.of(shape(), offset, axis1, axis2));
-        } catch (IllegalArgumentException e) {
-            throw Refusal.of(e, this, "diagonal", offset, axis1, axis2);
-        }
+        return view(StepCall.DIAGONAL.on(this, offset, axis1, axis2));
     }
 
     /** Picks these indices along an axis, in this order. They may repeat. */
     default V take(int axis, long... indices) {
-        try {
-            return view(Taken.of(shape(), axis, indices));
-        } catch (IllegalArgumentException | IndexOutOfBoundsException e) {
-            throw Refusal.of(e, this, "take", axis, indices);
-        }
+        return view(StepCall.TAKE.on(this, axis, 0, 0, indices));
     }
 
     /** Extends each axis {@code k} by {@code widths[k][0]} positions before it and {@code widths[k][1]} after it. */
     default V pad(long[][] widths, PadMode mode) {
-        try {
-            return view(Padded.of(shape(), widths, mode, 0));
-        } catch (IllegalArgumentException e) {
-            throw Refusal.of(e, this, "pad", widths, mode);
-        }
+        return view(StepCall.PAD.on(this, widths, mode));
     }
 
     /** Pads with {@link PadMode#CONSTANT}, and the new positions read as {@code fill}. */
     default V pad(long[][] widths, Number fill) {
-        try {
-            return view(Padded.of(shape(), widths, PadMode.CONSTANT, fill));
-        } catch (IllegalArgumentException e) {
-            throw Refusal.of(e, this, "pad", widths, fill);
-        }
+        return view(StepCall.PAD.on(this, widths, fill));
     }
 
     /** Extends one axis by so many positions before it and after it. */
     default V pad(int axis, long before, long after, PadMode mode) {
-        try {
-            return view(Padded.of(shape(), Padded.widths(shape(), axis, before, after), mode, 0));
-        } catch (IllegalArgumentException e) {
-            throw Refusal.of(e, this, "pad", axis, before, after, mode);
-        }
+        return view(StepCall.PAD_AXIS.on(this, axis, before, after, mode));
     }
 
     /** Pads one axis with {@link PadMode#CONSTANT}, and the new positions read as {@code fill}. */
     default V pad(int axis, long before, long after, Number fill) {
-        try {
-            return view(Padded.of(shape(), Padded.widths(shape(), axis, before, after), PadMode.CONSTANT, fill));
-        } catch (IllegalArgumentException e) {
-            throw Refusal.of(e, this, "pad", axis, before, after, fill);
-        }
+        return view(StepCall.PAD_AXIS.on(this, axis, before, after, fill));
     }
 
     /** Cuts this into {@linkplain #tiles(long[], Number) tiles} with a fill of 0. */
@@ -281,11 +209,7 @@ public interface Viewable<V> {
      * tile. What a ragged edge tile lacks is masked, and reads as {@code fill}.
      */
     default V tiles(long[] sizes, Number fill) {
-        try {
-            return view(Tiled.of(shape(), sizes, fill));
-        } catch (IllegalArgumentException e) {
-            throw Refusal.of(e, this, "tiles", sizes);
-        }
+        return view(StepCall.TILES.on(this, sizes, fill));
     }
 
     /** Slides {@linkplain #windows(int, long, long, long) windows} with a step and a dilation of 1. */
@@ -306,34 +230,24 @@ public interface Viewable<V> {
      * @param dilation the distance between the elements of a window
      */
     default V windows(int axis, long size, long step, long dilation) {
-        try {
-            return view(Windowed.of(shape(), axis, size, step, dilation));
-        } catch (IllegalArgumentException e) {
-            throw Refusal.of(e, this, "windows", axis, size, step, dilation);
-        }
+        return view(StepCall.WINDOWS.on(this, axis, size, step, dilation));
     }
 
     /** Cuts an axis into equal sections, whose number must divide its extent. */
     default List<V> split(int axis, int sections) {
-        try {
-            return splitAt(axis, Sliced.evenCuts(shape(), axis, sections));
-        } catch (IllegalArgumentException e) {
-            throw Refusal.of(e, this, "split", axis, sections);
-        }
+        List<V> parts = new ArrayList<>();
+        do {
+            parts.add(view(StepCall.SPLIT.on(this, axis, sections, parts.size())));
+        } while (parts.size() < sections);
+        return List.copyOf(parts);
     }
 
     /** Cuts an axis before each of these indices, which are read as the bounds of ranges are. */
     default List<V> splitAt(int axis, long... indices) {
-        try {
-            List<V> sections = new ArrayList<>();
-            for (int k = 0; k <= indices.length; k++) {
-                Slice range =
-                        Slice.range(k == 0 ? 0 : indices[k - 1], k == indices.length ? Long.MAX_VALUE : indices[k]);
-                sections.add(view(Sliced.along(shape(), axis, range)));
-            }
-            return List.copyOf(sections);
-        } catch (IllegalArgumentException e) {
-            throw Refusal.of(e, this, "splitAt", axis, indices);
+        List<V> parts = new ArrayList<>();
+        for (int part = 0; part <= indices.length; part++) {
+            parts.add(view(StepCall.SPLIT_AT.on(this, axis, part, 0, indices)));
         }
+        return List.copyOf(parts);
     }
 }

@@ -11,9 +11,13 @@ import java.util.function.Function;
  * @param entries its entries at all depths, a shared one each time that it occurs
  */
 record Bulk(int depth, int entries) {
+    /** Tuples are walked by recursion, and this depth fits any stack. */
     static final int MAX_DEPTH = 64;
+
     static final String TOO_DEEP = "nesting is past the limit of " + MAX_DEPTH;
+    /** So many entries are still printed, compared or hashed in a fraction of a second. */
     static final int MAX_ENTRIES = 1 << 20;
+
     static final Bulk NONE = new Bulk(0, 0);
 
     /** The bulk of a bracket around these items, which must be within the limits. */

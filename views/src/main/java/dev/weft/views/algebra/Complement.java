@@ -1,6 +1,6 @@
 package dev.weft.views.algebra;
 
-import dev.weft.views.algebra.Modes.Digit;
+import dev.weft.views.algebra.Modes.WeightedDigit;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -14,7 +14,7 @@ final class Complement {
 
     private Complement(Modes layout, boolean holesAllowed) {
         this.layout = layout;
-        for (Digit digit : layout.digitsByStride()) {
+        for (WeightedDigit digit : layout.digitsByStride()) {
             long stride = digit.stride();
             if (stride == 0) {
                 continue;
@@ -53,6 +53,6 @@ final class Complement {
     }
 
     private IllegalArgumentException refused(String cause) {
-        return new IllegalArgumentException(Refusal.text(layout) + " has no complement, as " + cause);
+        return new IllegalArgumentException(Failures.text(layout) + " has no complement, as " + cause);
     }
 }

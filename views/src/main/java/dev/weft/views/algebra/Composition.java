@@ -1,6 +1,6 @@
 package dev.weft.views.algebra;
 
-import dev.weft.views.algebra.Modes.Digit;
+import dev.weft.views.algebra.Modes.WeightedDigit;
 import dev.weft.views.index.Simplifier;
 import dev.weft.views.index.Strided;
 
@@ -30,7 +30,7 @@ final class Composition {
         }
         Modes result = modeByMode(inner, outer);
         if (!result.flat().equals(Simplifier.compose(inner.flat(), outer.flat()))) {
-            throw new Unmet("the modes of " + Refusal.text(outer) + " do not add up without a carry between those of "
+            throw new Unmet("the modes of " + Failures.text(outer) + " do not add up without a carry between those of "
                     + Coalescing.coalesce(inner));
         }
         return result;
@@ -38,8 +38,8 @@ final class Composition {
 
     static void checkReach(Modes inner, Modes outer) {
         if (outer.cosize() > inner.size()) {
-            throw new IllegalArgumentException(Refusal.text(outer) + " reaches index " + (outer.cosize() - 1) + ", but "
-                    + Refusal.text(inner) + " has size " + inner.size());
+            throw new IllegalArgumentException(Failures.text(outer) + " reaches index " + (outer.cosize() - 1)
+                    + ", but " + Failures.text(inner) + " has size " + inner.size());
         }
     }
 
@@ -58,7 +58,7 @@ final class Composition {
     private static String divisibility(Modes inner, Modes mode) {
         long extent = mode.size();
         long stride = mode.strides().value();
-        for (Digit digit : inner.digits().reversed()) {
+        for (WeightedDigit digit : inner.digits().reversed()) {
             String place = " fails where " + mode + " crosses the mode " + digit + " of " + Coalescing.coalesce(inner);
             if (stride % digit.extent() == 0) {
                 stride /= digit.extent();

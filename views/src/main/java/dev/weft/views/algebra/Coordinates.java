@@ -38,7 +38,7 @@ final class Coordinates {
     static IntTuple convert(IntTuple coordinate, IntTuple extents, IntTuple target) {
         if (size(target) != size(extents)) {
             throw new IllegalArgumentException(
-                    "the target " + Refusal.text(target) + " has size " + size(target) + ", not " + size(extents));
+                    "the target " + Failures.text(target) + " has size " + size(target) + ", not " + size(extents));
         }
         return of(index(coordinate, extents), target);
     }

@@ -79,7 +79,7 @@ public final class IntTuple {
      */
     public long value() {
         if (isTuple() || isFree()) {
-            throw new IllegalArgumentException(Refusal.text(this) + " is not an integer");
+            throw new IllegalArgumentException(Failures.text(this) + " is not an integer");
         }
         return value;
     }
@@ -107,7 +107,7 @@ public final class IntTuple {
     int checkEntry(int index) {
         if (index < -rank() || index >= rank()) {
             throw new IndexOutOfBoundsException(
-                    "entry " + index + " is outside " + Refusal.text(this) + " of rank " + rank());
+                    "entry " + index + " is outside " + Failures.text(this) + " of rank " + rank());
         }
         return index < 0 ? index + rank() : index;
     }
@@ -163,12 +163,12 @@ public final class IntTuple {
 
     /** Returns the product of all the integers, which is 1 if there are none. */
     public long product() {
-        return Refusal.guard("product", this, () -> Tuples.product(this));
+        return Failures.guard("product", this, () -> Tuples.product(this));
     }
 
     /** Returns the sum of the products of this tuple's integers with those of a congruent one. */
     public long innerProduct(IntTuple other) {
-        return Refusal.guard("innerProduct", other, this, () -> Tuples.innerProduct(this, other));
+        return Failures.guard("innerProduct", other, this, () -> Tuples.innerProduct(this, other));
     }
 
     /**
@@ -176,7 +176,7 @@ public final class IntTuple {
      * {@code (4,(2,5))} is {@code (8,30)}. The factors must have a tuple of the same rank wherever this has one.
      */
     public IntTuple scale(IntTuple factors) {
-        return Refusal.guard("scale", factors, this, () -> Tuples.scale(this, factors));
+        return Failures.guard("scale", factors, this, () -> Tuples.scale(this, factors));
     }
 
     /**
@@ -185,12 +185,12 @@ public final class IntTuple {
      * must divide the other, and the quotient is rounded up.
      */
     public IntTuple shapeDivide(IntTuple divisor) {
-        return Refusal.guard("shapeDivide", divisor, this, () -> Tuples.shapeDivide(this, divisor));
+        return Failures.guard("shapeDivide", divisor, this, () -> Tuples.shapeDivide(this, divisor));
     }
 
     /** Replaces each integer by the product of those after it, which gives the row-major strides of these extents. */
     public IntTuple suffixProduct() {
-        return Refusal.guard("suffixProduct", this, () -> Tuples.suffixProduct(this, 1));
+        return Failures.guard("suffixProduct", this, () -> Tuples.suffixProduct(this, 1));
     }
 
     /**
@@ -199,7 +199,7 @@ public final class IntTuple {
      * @throws IndexOutOfBoundsException unless {@code 0 <= index < product()}
      */
     public IntTuple coordinateOf(long index) {
-        return Refusal.guard("coordinateOf", index, this, () -> Coordinates.of(index, this));
+        return Failures.guard("coordinateOf", index, this, () -> Coordinates.of(index, this));
     }
 
     /**
@@ -207,7 +207,7 @@ public final class IntTuple {
      * the place of a tuple is an index into that tuple.
      */
     public long indexOf(IntTuple coordinate) {
-        return Refusal.guard("indexOf", coordinate, this, () -> Coordinates.index(coordinate, this));
+        return Failures.guard("indexOf", coordinate, this, () -> Coordinates.index(coordinate, this));
     }
 
     /**
@@ -215,7 +215,7 @@ public final class IntTuple {
      * must have the same product.
      */
     public IntTuple convertCoordinate(IntTuple coordinate, IntTuple target) {
-        return Refusal.guard(
+        return Failures.guard(
                 "convertCoordinate", coordinate, this, () -> Coordinates.convert(coordinate, this, target));
     }
 
@@ -224,7 +224,7 @@ public final class IntTuple {
      * (_,(0,_))} is {@code (4,3)}.
      */
     public IntTuple slice(IntTuple coordinate) {
-        return Refusal.guard("slice", coordinate, this, () -> Coordinates.freeParts(coordinate, this));
+        return Failures.guard("slice", coordinate, this, () -> Coordinates.freeParts(coordinate, this));
     }
 
     @Override

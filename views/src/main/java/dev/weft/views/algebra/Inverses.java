@@ -2,7 +2,7 @@ package dev.weft.views.algebra;
 
 import dev.weft.views.Chain;
 import dev.weft.views.Layout;
-import dev.weft.views.algebra.Modes.Digit;
+import dev.weft.views.algebra.Modes.WeightedDigit;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -19,7 +19,7 @@ final class Inverses {
         }
         List<Modes> modes = new ArrayList<>();
         long reached = 1;
-        for (Digit digit : layout.digitsByStride()) {
+        for (WeightedDigit digit : layout.digitsByStride()) {
             if (digit.stride() == reached) {
                 modes.add(Modes.of(digit.extent(), digit.weight()));
                 reached *= digit.extent();
@@ -37,7 +37,7 @@ final class Inverses {
                     "its modes interleave (a stride does not step over all that the smaller ones reach)",
                     leftByTable(layout));
         }
-        List<Digit> digits = layout.digitsByStride();
+        List<WeightedDigit> digits = layout.digitsByStride();
         int uneven = lastUneven(digits);
         if (uneven > 0) {
             throw NoClosedFormException.of(
@@ -49,7 +49,7 @@ final class Inverses {
     }
 
     /** The last digit whose stride is no multiple of the one before it, or 0 if there is none. */
-    private static int lastUneven(List<Digit> digits) {
+    private static int lastUneven(List<WeightedDigit> digits) {
         for (int k = digits.size() - 1; k > 0; k--) {
             if (digits.get(k).stride() % digits.get(k - 1).stride() != 0) {
                 return k;
@@ -59,11 +59,11 @@ final class Inverses {
     }
 
     /** Reads an offset in the radix that the strides form. What lies below the smallest is dropped. */
-    private static Modes leftOfEven(List<Digit> digits) {
+    private static Modes leftOfEven(List<WeightedDigit> digits) {
         List<Modes> modes = new ArrayList<>();
         long stride = 1;
         long weight = 0;
-        for (Digit digit : digits) {
+        for (WeightedDigit digit : digits) {
             modes.add(Modes.of(digit.stride() / stride, weight));
             stride = digit.stride();
             weight = digit.weight();
@@ -73,7 +73,7 @@ final class Inverses {
     }
 
     /** Widens the rows of an uneven stride to the next multiple of the one below it, and inverts what that leaves. */
-    private static Layout leftInSteps(List<Digit> digits) {
+    private static Layout leftInSteps(List<WeightedDigit> digits) {
         int uneven = lastUneven(digits);
         if (uneven == 0) {
             return leftOfEven(digits);
@@ -81,9 +81,10 @@ final class Inverses {
         long pitch = digits.get(uneven).stride();
         long below = digits.get(uneven - 1).stride();
         long wider = Math.multiplyExact(Math.ceilDiv(pitch, below), below);
-        List<Digit> widened = new ArrayList<>(digits.subList(0, uneven));
-        for (Digit digit : digits.subList(uneven, digits.size())) {
-            widened.add(new Digit(digit.extent(), Math.multiplyExact(digit.stride() / pitch, wider), digit.weight()));
+        List<WeightedDigit> widened = new ArrayList<>(digits.subList(0, uneven));
+        for (WeightedDigit digit : digits.subList(uneven, digits.size())) {
+            widened.add(new WeightedDigit(
+                    digit.extent(), Math.multiplyExact(digit.stride() / pitch, wider), digit.weight()));
         }
         long rows = Math.multiplyExact(
                 digits.getLast().stride() / pitch, digits.getLast().extent());

@@ -3,6 +3,7 @@ package dev.weft.views.algebra;
 import dev.weft.views.Shape;
 import dev.weft.views.index.Aliasing;
 import dev.weft.views.index.FlatStep;
+import dev.weft.views.index.Limits;
 import dev.weft.views.index.RowMajor;
 import dev.weft.views.index.Simplifier;
 import dev.weft.views.index.Strided;
@@ -18,8 +19,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class Modes implements NestedLayout, FlatStep {
     static final String USE_FLIP = "; flip a view to reverse it";
-
-    private static final int MAX_RANK = 64;
 
     /** A layout of more integers than this is not worth remembering. */
     private static final int MOST_LIGHT = 64;
@@ -51,8 +50,8 @@ final class Modes implements NestedLayout, FlatStep {
 
     /** Each tuple is the shape of some mode. */
     private static void checkRanks(IntTuple extents) {
-        if (extents.rank() > MAX_RANK) {
-            throw new IllegalArgumentException("rank " + extents.rank() + " is past the limit of " + MAX_RANK);
+        if (extents.rank() > Limits.MAX_RANK) {
+            throw new IllegalArgumentException("rank " + extents.rank() + " is past the limit of " + Limits.MAX_RANK);
         }
         if (extents.depth() > 1) {
             extents.entries().forEach(Modes::checkRanks);
@@ -115,8 +114,8 @@ final class Modes implements NestedLayout, FlatStep {
     /** Refuses a profile or a tiler that has more modes than this. */
     void checkHasModes(int count, Object holder) {
         if (count > rank()) {
-            throw new IllegalArgumentException(Refusal.text(holder) + " has " + count + " modes, but "
-                    + Refusal.text(this) + " has only " + rank());
+            throw new IllegalArgumentException(Failures.text(holder) + " has " + count + " modes, but "
+                    + Failures.text(this) + " has only " + rank());
         }
     }
 
@@ -130,7 +129,7 @@ final class Modes implements NestedLayout, FlatStep {
     }
 
     /** A digit of the coalesced map. Its weight is how far the row-major index moves when the digit moves by one. */
-    record Digit(long extent, long stride, long weight) {
+    record WeightedDigit(long extent, long stride, long weight) {
         @Override
         public String toString() {
             return extent + ":" + stride;
@@ -138,18 +137,20 @@ final class Modes implements NestedLayout, FlatStep {
     }
 
     /** The digits, the slowest first. */
-    List<Digit> digits() {
-        Digit[] digits = new Digit[flat.digits()];
+    List<WeightedDigit> digits() {
+        WeightedDigit[] digits = new WeightedDigit[flat.digits()];
         long weight = 1;
         for (int k = digits.length - 1; k >= 0; k--) {
-            digits[k] = new Digit(flat.extent(k), flat.stride(k), weight);
+            digits[k] = new WeightedDigit(flat.extent(k), flat.stride(k), weight);
             weight *= flat.extent(k);
         }
         return List.of(digits);
     }
 
-    List<Digit> digitsByStride() {
-        return digits().stream().sorted(Comparator.comparingLong(Digit::stride)).toList();
+    List<WeightedDigit> digitsByStride() {
+        return digits().stream()
+                .sorted(Comparator.comparingLong(WeightedDigit::stride))
+                .toList();
     }
 
     @Override
@@ -181,7 +182,7 @@ final class Modes implements NestedLayout, FlatStep {
 
     @Override
     public Section tileAt(long index) {
-        return Refusal.guard("tileAt", index, this, () -> {
+        return Failures.guard("tileAt", index, this, () -> {
             long count = 1;
             for (int axis = 1; axis < rank(); axis++) {
                 count *= shape.extent(axis);
@@ -195,7 +196,7 @@ final class Modes implements NestedLayout, FlatStep {
     public long offsetAt(long index) {
         return index >= 0 && index < size()
                 ? flat.apply(index)
-                : Refusal.guard("offsetAt", index, this, () -> Coordinates.checkIndex(index, size()));
+                : Failures.guard("offsetAt", index, this, () -> Coordinates.checkIndex(index, size()));
     }
 
     @Override

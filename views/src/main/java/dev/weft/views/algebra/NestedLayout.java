@@ -21,7 +21,7 @@ import java.util.function.UnaryOperator;
 public sealed interface NestedLayout extends Layout, Tiler permits Modes {
     /** Returns the layout of these extents and strides, which must be congruent. */
     static NestedLayout of(IntTuple extents, IntTuple strides) {
-        return Refusal.guard("strides", strides, extents, () -> new Modes(extents, strides));
+        return Failures.guard("strides", strides, extents, () -> new Modes(extents, strides));
     }
 
     /** Returns the layout {@code extent:stride}, which has one mode. */
@@ -31,7 +31,7 @@ public sealed interface NestedLayout extends Layout, Tiler permits Modes {
 
     /** Returns the dense row-major layout of these extents. */
     static NestedLayout of(IntTuple extents) {
-        return Refusal.guard("layout", extents, () -> Modes.dense(extents));
+        return Failures.guard("layout", extents, () -> Modes.dense(extents));
     }
 
     /** Returns the dense row-major layout of a shape, with a mode for each axis. */
@@ -46,7 +46,7 @@ public sealed interface NestedLayout extends Layout, Tiler permits Modes {
 
     /** Returns the layout that has these as its top-level modes. */
     static NestedLayout concatenate(List<NestedLayout> modes) {
-        return Refusal.guard("concatenation", modes, () -> Modes.join(modes));
+        return Failures.guard("concatenation", modes, () -> Modes.join(modes));
     }
 
     /**
@@ -106,7 +106,7 @@ public sealed interface NestedLayout extends Layout, Tiler permits Modes {
 
     /** Returns the same map with no nesting, so that each extent is an axis. */
     default NestedLayout flatten() {
-        return Refusal.guard(
+        return Failures.guard(
                 "flatten", this, () -> new Modes(extents().flatten(), strides().flatten()));
     }
 
@@ -115,7 +115,7 @@ public sealed interface NestedLayout extends Layout, Tiler permits Modes {
 
     /** Returns the offset at a coordinate of any depth: an integer in the place of a tuple is an index into it. */
     default long offsetAt(IntTuple coordinate) {
-        return offsetAt(Refusal.guard("offsetAt", coordinate, this, () -> Coordinates.index(coordinate, extents())));
+        return offsetAt(Failures.guard("offsetAt", coordinate, this, () -> Coordinates.index(coordinate, extents())));
     }
 
     /**
@@ -123,7 +123,7 @@ public sealed interface NestedLayout extends Layout, Tiler permits Modes {
      * others give its offset.
      */
     default Section section(IntTuple coordinate) {
-        return Refusal.guard(
+        return Failures.guard(
                 "section",
                 coordinate,
                 this,
@@ -161,7 +161,7 @@ public sealed interface NestedLayout extends Layout, Tiler permits Modes {
      * it is {@link IntTuple#FREE}, or past its end, stays as it is.
      */
     default NestedLayout coalesce(IntTuple profile) {
-        return Refusal.guard(
+        return Failures.guard(
                 "coalesce", profile, this, () -> Coalescing.byProfile(Modes.of(this), profile, Coalescing::coalesce));
     }
 
@@ -172,7 +172,7 @@ public sealed interface NestedLayout extends Layout, Tiler permits Modes {
 
     /** Filters by a profile, which is read as for {@link #coalesce(IntTuple)}. */
     default NestedLayout filter(IntTuple profile) {
-        return Refusal.guard(
+        return Failures.guard(
                 "filter", profile, this, () -> Coalescing.byProfile(Modes.of(this), profile, Coalescing::filter));
     }
 
@@ -183,12 +183,12 @@ public sealed interface NestedLayout extends Layout, Tiler permits Modes {
      * @throws NoClosedFormException if a mode of {@code outer} crosses one of this unevenly, or their sum carries
      */
     default NestedLayout compose(Tiler outer) {
-        return Tiling.LOGICAL.apply("compose", Operation.COMPOSE, Modes.of(this), outer);
+        return Tiling.LOGICAL.apply("compose", TilerOperation.COMPOSE, Modes.of(this), outer);
     }
 
     /** Returns the {@linkplain #complement(long) complement} that only fills the gaps of this. */
     default NestedLayout complement() {
-        return Refusal.guard("complement", this, () -> Complement.covering(Modes.of(this), 1));
+        return Failures.guard("complement", this, () -> Complement.covering(Modes.of(this), 1));
     }
 
     /**
@@ -199,7 +199,7 @@ public sealed interface NestedLayout extends Layout, Tiler permits Modes {
      *     stride of the mode with the next smaller stride
      */
     default NestedLayout complement(long extent) {
-        return Refusal.guard("complement", extent, this, () -> Complement.covering(Modes.of(this), extent));
+        return Failures.guard("complement", extent, this, () -> Complement.covering(Modes.of(this), extent));
     }
 
     /**
@@ -220,7 +220,7 @@ public sealed interface NestedLayout extends Layout, Tiler permits Modes {
      *     smaller ones reach and the cosize is past 2^20
      */
     default NestedLayout leftInverse() {
-        return Refusal.guard("leftInverse", this, () -> Inverses.left(Modes.of(this)));
+        return Failures.guard("leftInverse", this, () -> Inverses.left(Modes.of(this)));
     }
 
     /**
@@ -230,17 +230,17 @@ public sealed interface NestedLayout extends Layout, Tiler permits Modes {
      * @throws NoClosedFormException if the tiles are ragged, or the composition has no closed form
      */
     default NestedLayout logicalDivide(Tiler tiler) {
-        return Tiling.LOGICAL.apply("logicalDivide", Operation.DIVIDE, Modes.of(this), tiler);
+        return Tiling.LOGICAL.apply("logicalDivide", TilerOperation.DIVIDE, Modes.of(this), tiler);
     }
 
     /** Returns the {@linkplain #logicalDivide divide} as {@code ((tile, tile, …), (rest, rest, …))}. */
     default NestedLayout zippedDivide(Tiler tiler) {
-        return Tiling.ZIPPED.apply("zippedDivide", Operation.DIVIDE, Modes.of(this), tiler);
+        return Tiling.ZIPPED.apply("zippedDivide", TilerOperation.DIVIDE, Modes.of(this), tiler);
     }
 
     /** Returns the {@linkplain #logicalDivide divide} as {@code ((tile, tile, …), rest, rest, …)}. */
     default NestedLayout tiledDivide(Tiler tiler) {
-        return Tiling.TILED.apply("tiledDivide", Operation.DIVIDE, Modes.of(this), tiler);
+        return Tiling.TILED.apply("tiledDivide", TilerOperation.DIVIDE, Modes.of(this), tiler);
     }
 
     /**
@@ -251,16 +251,16 @@ public sealed interface NestedLayout extends Layout, Tiler permits Modes {
      * @throws NoClosedFormException if the composition has no closed form
      */
     default NestedLayout logicalProduct(Tiler tiler) {
-        return Tiling.LOGICAL.apply("logicalProduct", Operation.PRODUCT, Modes.of(this), tiler);
+        return Tiling.LOGICAL.apply("logicalProduct", TilerOperation.PRODUCT, Modes.of(this), tiler);
     }
 
     /** Returns the {@linkplain #logicalProduct product} as {@code ((mode, mode, …), (copies, copies, …))}. */
     default NestedLayout zippedProduct(Tiler tiler) {
-        return Tiling.ZIPPED.apply("zippedProduct", Operation.PRODUCT, Modes.of(this), tiler);
+        return Tiling.ZIPPED.apply("zippedProduct", TilerOperation.PRODUCT, Modes.of(this), tiler);
     }
 
     /** Returns the {@linkplain #logicalProduct product} as {@code ((mode, mode, …), copies, copies, …)}. */
     default NestedLayout tiledProduct(Tiler tiler) {
-        return Tiling.TILED.apply("tiledProduct", Operation.PRODUCT, Modes.of(this), tiler);
+        return Tiling.TILED.apply("tiledProduct", TilerOperation.PRODUCT, Modes.of(this), tiler);
     }
 }

@@ -81,7 +81,7 @@ final class Parser {
                     ? Modes.dense(order.apply(extents))
                     : new Modes(order.apply(extents), order.apply(strides));
         } catch (ArithmeticException | IllegalArgumentException e) {
-            throw refused(start, Refusal.cause(e) + " in the layout", "");
+            throw refused(start, Failures.cause(e) + " in the layout", "");
         }
     }
 
@@ -102,17 +102,17 @@ final class Parser {
             return natural("the stride of extent " + extents, "stride", Modes.USE_FLIP);
         }
         if (!accept('(')) {
-            throw expected("( to open the strides of " + Refusal.text(extents));
+            throw expected("( to open the strides of " + Failures.text(extents));
         }
         List<IntTuple> strides = new ArrayList<>();
         for (IntTuple entry : extents.entries()) {
             strides.add(nextStrides(entry));
             if (!accept(',') && strides.size() < extents.rank()) {
-                throw expected("a comma and the next stride of " + Refusal.text(extents));
+                throw expected("a comma and the next stride of " + Failures.text(extents));
             }
         }
         if (!accept(')')) {
-            throw expected(") to close the strides of " + Refusal.text(extents));
+            throw expected(") to close the strides of " + Failures.text(extents));
         }
         return IntTuple.tuple(strides);
     }

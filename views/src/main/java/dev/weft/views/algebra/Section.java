@@ -19,7 +19,7 @@ public record Section(NestedLayout layout, long offset) {
     public Section {
         if (offset < 0 || offset + layout.cosize() < 0) {
             throw new IllegalArgumentException(
-                    "offset " + offset + " puts " + Refusal.text(layout) + " outside the range from 0 to 2^63 - 1");
+                    "offset " + offset + " puts " + Failures.text(layout) + " outside the range from 0 to 2^63 - 1");
         }
     }
 
@@ -40,7 +40,7 @@ public record Section(NestedLayout layout, long offset) {
         long size = source.shape().size();
         long end = offset + layout.cosize();
         if (layout.size() > 0 && end > size) {
-            throw new IllegalArgumentException("layout " + Refusal.text(offset == 0 ? layout : this) + " needs " + end
+            throw new IllegalArgumentException("layout " + Failures.text(offset == 0 ? layout : this) + " needs " + end
                     + " elements, but " + source.describe() + " has " + size);
         }
         return (source.shape().rank() == 1 ? source : source.reshape(size)).view(asLayout());

@@ -2,7 +2,7 @@ package dev.weft.views.algebra;
 
 import dev.weft.views.Chain;
 import dev.weft.views.Layout;
-import dev.weft.views.algebra.Operation.Factors;
+import dev.weft.views.algebra.TilerOperation.Factors;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BinaryOperator;
@@ -17,8 +17,8 @@ enum Tiling {
     /** Zipped, with the second mode unpacked: {@code ((tile, tile), rest, rest)}. */
     TILED;
 
-    Modes apply(String name, Operation operation, Modes layout, Tiler tiler) {
-        return Refusal.guard(name, tiler, layout, () -> {
+    Modes apply(String name, TilerOperation operation, Modes layout, Tiler tiler) {
+        return Failures.guard(name, tiler, layout, () -> {
             try {
                 return group(walk(layout, tiler, operation::closedForm, UnaryOperator.identity()), tiler);
             } catch (Composition.Unmet e) {
@@ -27,8 +27,8 @@ enum Tiling {
         });
     }
 
-    private Chain chain(Operation operation, Modes layout, Tiler tiler) {
-        Axes axes = new Axes();
+    private Chain chain(TilerOperation operation, Modes layout, Tiler tiler) {
+        PaddedFactors axes = new PaddedFactors();
         Modes outer = walk(
                 layout,
                 tiler,
@@ -84,7 +84,7 @@ enum Tiling {
     }
 
     /** The inner factors as the axes of one view, each padded as far as its outer factor reaches. */
-    private static final class Axes {
+    private static final class PaddedFactors {
         private final List<Modes> inners = new ArrayList<>();
         private final List<long[]> widths = new ArrayList<>();
         private long size = 1;

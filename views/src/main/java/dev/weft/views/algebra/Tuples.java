@@ -124,6 +124,6 @@ final class Tuples {
 
     private static IllegalArgumentException unlike(IntTuple left, IntTuple right) {
         return new IllegalArgumentException(
-                Refusal.text(left) + " and " + Refusal.text(right) + " are not nested alike");
+                Failures.text(left) + " and " + Failures.text(right) + " are not nested alike");
     }
 }

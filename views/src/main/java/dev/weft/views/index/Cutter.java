@@ -13,7 +13,9 @@ import org.jspecify.annotations.Nullable;
  * the box, so the box is split and cut until none does.
  */
 final class Cutter {
+    /** The most entries in the table of two loops that meet in an xor: 32 KiB, which the first-level cache holds. */
     private static final int LONGEST_JOINED = 4096;
+
     private static final int[] NONE = {};
 
     private final Radix stage;
@@ -63,7 +65,7 @@ final class Cutter {
     private List<Box> pieces() {
         long weight = 1;
         for (int digit = stage.digits() - 1; digit >= 0; digit--) {
-            List<Box> pieces = new Digit(digit, weight).pieces();
+            List<Box> pieces = new DigitMoves(digit, weight).pieces();
             if (!pieces.isEmpty()) {
                 return pieces;
             }
@@ -132,7 +134,7 @@ final class Cutter {
         }
         return stage instanceof Remapped remapped
                 && isTable(Remapped.MAPPED_DIGIT)
-                && new Digit(Remapped.MAPPED_DIGIT, remapped.inner()).change(loop, 1) != 0;
+                && new DigitMoves(Remapped.MAPPED_DIGIT, remapped.inner()).change(loop, 1) != 0;
     }
 
     private boolean isTable(int digit) {
@@ -146,7 +148,7 @@ final class Cutter {
     }
 
     /** How the loops of the box move one digit, on the assumption that it never carries. */
-    private final class Digit {
+    private final class DigitMoves {
         private final int digit;
         private final long weight;
         private final long extent;
@@ -157,7 +159,7 @@ final class Cutter {
         private long above;
         private int movers;
 
-        Digit(int digit, long weight) {
+        DigitMoves(int digit, long weight) {
             this.digit = digit;
             this.weight = weight;
             this.extent = stage.extent(digit);

@@ -6,6 +6,7 @@ import org.jspecify.annotations.Nullable;
 
 /** An axis given as a list of indices. Each is a range of its own. */
 public final class IndexTable implements AxisMap {
+    /** So many indices fit one line of a message. */
     private static final int MOST_SHOWN = 16;
 
     private final long[] indices;

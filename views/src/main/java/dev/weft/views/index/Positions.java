@@ -1,6 +1,7 @@
 package dev.weft.views.index;
 
 import dev.weft.views.Layout;
+import java.lang.ref.WeakReference;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -9,17 +10,23 @@ import org.jspecify.annotations.Nullable;
  * of its own, so each nested call borrows another set.
  */
 final class Positions implements AutoCloseable {
-    private static final ThreadLocal<Positions> FIRST = ThreadLocal.withInitial(Positions::new);
+    /** Weak, or every thread that once mapped a position would keep Weft's class loader from unloading. */
+    private static final ThreadLocal<@Nullable WeakReference<Positions>> FIRST = new ThreadLocal<>();
 
-    /** Two arrays for each rank from 0 to 64. */
-    private final long[] @Nullable [] arrays = new long[2 * 65][];
+    /** Two arrays for each rank from 0 on. */
+    private final long[] @Nullable [] arrays = new long[2 * (Limits.MAX_RANK + 1)][];
 
     private @Nullable Positions nested;
     private boolean borrowed;
     private int turn;
 
     static Positions borrow() {
-        Positions free = FIRST.get();
+        WeakReference<Positions> known = FIRST.get();
+        Positions free = known == null ? null : known.get();
+        if (free == null) {
+            free = new Positions();
+            FIRST.set(new WeakReference<>(free));
+        }
         while (free.borrowed) {
             if (free.nested == null) {
                 free.nested = new Positions();

@@ -10,8 +10,11 @@ import org.jspecify.annotations.Nullable;
 final class RecentSteps {
     private record Entry(IndexMap inner, Layout step, IndexMap result) {}
 
+    /** So many bits of a hash pick a slot: room for a few steps for each plan that is remembered. */
+    private static final int SLOT_BITS = 10;
+
     /** Racy but safe: an entry is immutable. */
-    private static final @Nullable Entry[] ENTRIES = new Entry[1024];
+    private static final @Nullable Entry[] ENTRIES = new Entry[1 << SLOT_BITS];
 
     private RecentSteps() {}
 
@@ -20,7 +23,7 @@ final class RecentSteps {
             return Simplifier.simplify(inner, new Layout[] {layer});
         }
         int hash = 31 * (inner.hashCode() + Long.hashCode(inner.base())) + step.hashCode();
-        int slot = (hash ^ hash >>> 10) & (ENTRIES.length - 1);
+        int slot = (hash ^ hash >>> SLOT_BITS) & (ENTRIES.length - 1);
         Entry known = ENTRIES[slot];
         if (known != null && known.inner.isSameAs(inner) && known.step.equals(step)) {
             return known.result;

@@ -5,10 +5,13 @@ import org.jspecify.annotations.Nullable;
 
 /** A reusable list of runs: evenly spaced indices, or masked ones with one fill. A run that continues the last joins it. */
 public final class Runs {
-    private long[] starts = new long[16];
-    private long[] strides = new long[16];
-    private int[] counts = new int[16];
-    private @Nullable Number[] fills = new Number[16];
+    /** A block of a strided view has few runs, and the arrays double where it has more. */
+    private static final int FIRST_CAPACITY = 16;
+
+    private long[] starts = new long[FIRST_CAPACITY];
+    private long[] strides = new long[FIRST_CAPACITY];
+    private int[] counts = new int[FIRST_CAPACITY];
+    private @Nullable Number[] fills = new Number[FIRST_CAPACITY];
     private int size;
 
     public int size() {

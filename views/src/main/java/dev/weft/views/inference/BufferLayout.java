@@ -74,7 +74,7 @@ public final class BufferLayout implements Expression {
     public static BufferLayout ordered(Shape shape, int... order) {
         long[] tile = new long[shape.rank()];
         Arrays.fill(tile, 1);
-        return tiled(shape, Axes.order("order " + Arrays.toString(order), shape, order), tile);
+        return tiled(shape, AxisLists.order("order " + Arrays.toString(order), shape, order), tile);
     }
 
     /**
@@ -85,10 +85,10 @@ public final class BufferLayout implements Expression {
      */
     public static BufferLayout tiled(Shape shape, long... tile) {
         String operation = "tile " + Arrays.toString(tile);
-        Axes.requireOneEach(operation, shape, tile.length, "sides");
+        AxisLists.requireOneEach(operation, shape, tile.length, "sides");
         for (int axis = 0; axis < tile.length; axis++) {
             if (tile[axis] < 1 || shape.extent(axis) % tile[axis] != 0) {
-                throw Axes.refused(operation, shape, tile[axis] + " is no positive divisor of axis " + axis);
+                throw AxisLists.refused(operation, shape, tile[axis] + " is no positive divisor of axis " + axis);
             }
         }
         return tiled(shape, IntStream.range(0, tile.length).boxed().toList(), tile);

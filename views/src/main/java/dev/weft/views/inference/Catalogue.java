@@ -24,7 +24,7 @@ final class Catalogue {
     static List<BufferLayout> of(Shape shape, long... blockSizes) {
         for (long size : blockSizes) {
             if (size < 1) {
-                throw Axes.refused("layouts", shape, "the block size " + size + " is not positive");
+                throw AxisLists.refused("layouts", shape, "the block size " + size + " is not positive");
             }
         }
         return new Catalogue(shape).list(blockSizes);
@@ -86,7 +86,7 @@ final class Catalogue {
 
     private void add(BufferLayout layout) {
         if (layouts.add(layout) && layouts.size() > MOST_CANDIDATES) {
-            throw Axes.refused("layouts", shape, "their number is past the limit of " + MOST_CANDIDATES);
+            throw AxisLists.refused("layouts", shape, "their number is past the limit of " + MOST_CANDIDATES);
         }
     }
 }

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What a stage of a pipeline needs of one layout, or of two. Constraints are immutable values. */
 public final class Constraint {
+    /** The bytes of a complex128. */
     private static final int WIDEST_ELEMENT = 16;
 
     private final Rule rule;
@@ -63,7 +64,8 @@ public final class Constraint {
      * @throws IllegalArgumentException if there is no such axis, or the number of lanes is not positive
      */
     public static Constraint transferable(Expression layout, int axis, int lanes) {
-        int counted = Axes.of("transferable " + layout, layout.shape(), axis).getFirst();
+        int counted =
+                AxisLists.of("transferable " + layout, layout.shape(), axis).getFirst();
         Constraint constraint = new Constraint(new Rule.Transferable(counted, lanes), layout);
         if (lanes < 1) {
             throw constraint.refused("a vector has at least one lane, not " + lanes);
@@ -84,7 +86,7 @@ public final class Constraint {
      */
     public static Constraint divides(Expression layout, long... extents) {
         Shape shape = layout.shape();
-        Axes.requireOneEach("divides " + layout, shape, extents.length, "extents");
+        AxisLists.requireOneEach("divides " + layout, shape, extents.length, "extents");
         Constraint constraint =
                 new Constraint(new Rule.Divides(Arrays.stream(extents).boxed().toList()), layout);
         if (Arrays.stream(extents).anyMatch(extent -> extent < 0)) {
@@ -94,7 +96,7 @@ public final class Constraint {
     }
 
     private IllegalArgumentException refused(String cause) {
-        return Axes.refused(toString(), first().shape(), cause);
+        return AxisLists.refused(toString(), first().shape(), cause);
     }
 
     Rule rule() {

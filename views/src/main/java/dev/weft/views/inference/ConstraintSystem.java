@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * }
  */
 public final class ConstraintSystem {
+    /** These steps take a second or two. */
     private static final long DEFAULT_BUDGET = 2_000_000_000;
 
     private final List<Constraint> constraints;

@@ -9,11 +9,11 @@ import org.jspecify.annotations.Nullable;
 /** An operation on another expression. Making one copies nothing, and no method recurses, so any length will do. */
 final class Derived implements Expression {
     private final Expression operand;
-    private final Operation operation;
+    private final Derivation operation;
     private final Expression root;
     private final int hash;
 
-    Derived(Expression operand, Operation operation) {
+    Derived(Expression operand, Derivation operation) {
         this.operand = operand;
         this.operation = operation;
         this.root = rootOf(operand);
@@ -26,8 +26,8 @@ final class Derived implements Expression {
     }
 
     /** From the root on. */
-    static List<Operation> operationsOf(Expression expression) {
-        List<Operation> operations = new ArrayList<>();
+    static List<Derivation> operationsOf(Expression expression) {
+        List<Derivation> operations = new ArrayList<>();
         for (Expression at = expression; at instanceof Derived derived; at = derived.operand) {
             operations.add(derived.operation);
         }
@@ -37,7 +37,7 @@ final class Derived implements Expression {
     /** The value of an expression when its root has this layout, or null if there is none. */
     static @Nullable BufferLayout valueOf(Expression expression, BufferLayout root) {
         BufferLayout value = root;
-        for (Operation operation : operationsOf(expression)) {
+        for (Derivation operation : operationsOf(expression)) {
             value = value == null ? null : operation.apply(value);
         }
         return value;

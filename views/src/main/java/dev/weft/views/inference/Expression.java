@@ -17,7 +17,7 @@ public sealed interface Expression permits Variable, BufferLayout, Derived {
      * @throws IllegalArgumentException unless each axis is named once
      */
     default Expression permute(int... axes) {
-        return new Derived(this, Operation.Permute.of(shape(), axes));
+        return new Derived(this, Derivation.Permute.of(shape(), axes));
     }
 
     /** Returns the layout of the same memory, with the order of the axes reversed. */
@@ -35,7 +35,7 @@ public sealed interface Expression permits Variable, BufferLayout, Derived {
      * @throws IllegalArgumentException unless the extents make a shape of this size
      */
     default Expression reshape(long... extents) {
-        return new Derived(this, Operation.Reshape.of(shape(), extents));
+        return new Derived(this, Derivation.Reshape.of(shape(), extents));
     }
 
     /** {@linkplain #reshape(long...) Reshapes} to the extents of a shape. */
@@ -49,7 +49,7 @@ public sealed interface Expression permits Variable, BufferLayout, Derived {
      * @throws IllegalArgumentException unless the shape broadcasts to these extents by NumPy's rule
      */
     default Expression broadcast(long... extents) {
-        return new Derived(this, Operation.Broadcast.of(shape(), extents));
+        return new Derived(this, Derivation.Expand.of(shape(), extents));
     }
 
     /** {@linkplain #broadcast(long...) Broadcasts} to the extents of a shape. */
@@ -64,6 +64,6 @@ public sealed interface Expression permits Variable, BufferLayout, Derived {
      * @throws IllegalArgumentException if an axis does not exist, or is named twice
      */
     default Expression reduce(int... axes) {
-        return new Derived(this, Operation.Reduce.of(shape(), axes));
+        return new Derived(this, Derivation.Reduce.of(shape(), axes));
     }
 }

@@ -22,7 +22,7 @@ public sealed interface Outcome {
     }
 
     /** Every constraint holds, and no other choice of candidates moves fewer bytes. */
-    sealed interface Solved extends Outcome permits Outcomes.Solved {
+    sealed interface Solved extends Outcome permits Outcomes.Solution {
         /** Returns the layout of each unknown, in the order of {@link ConstraintSystem#unknowns}. It cannot be changed. */
         Map<Variable, BufferLayout> layouts();
 
@@ -39,13 +39,13 @@ public sealed interface Outcome {
     }
 
     /** No choice among the variables' candidates satisfies the system. */
-    sealed interface Unsatisfiable extends Outcome permits Outcomes.Unsatisfiable {
+    sealed interface Unsatisfiable extends Outcome permits Outcomes.NoSolution {
         /** Returns constraints of the system, in its order, that cannot all hold, but can with any one left out. */
         List<Constraint> conflict();
     }
 
     /** The budget ran out first. */
-    sealed interface OutOfBudget extends Outcome permits Outcomes.OutOfBudget {
+    sealed interface OutOfBudget extends Outcome permits Outcomes.BudgetSpent {
         /** Returns the steps that were allowed. */
         long budget();
 

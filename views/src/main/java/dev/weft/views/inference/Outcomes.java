@@ -10,8 +10,8 @@ import java.util.stream.Collectors;
 final class Outcomes {
     private Outcomes() {}
 
-    record Solved(Map<Variable, BufferLayout> layouts, long bytesMoved) implements Outcome.Solved {
-        Solved {
+    record Solution(Map<Variable, BufferLayout> layouts, long bytesMoved) implements Outcome.Solved {
+        Solution {
             layouts = Collections.unmodifiableMap(new LinkedHashMap<>(layouts));
         }
 
@@ -39,8 +39,8 @@ final class Outcomes {
         }
     }
 
-    record Unsatisfiable(List<Constraint> conflict) implements Outcome.Unsatisfiable {
-        Unsatisfiable {
+    record NoSolution(List<Constraint> conflict) implements Outcome.Unsatisfiable {
+        NoSolution {
             conflict = List.copyOf(conflict);
         }
 
@@ -50,8 +50,8 @@ final class Outcomes {
         }
     }
 
-    record OutOfBudget(long budget, List<Constraint> conflict) implements Outcome.OutOfBudget {
-        OutOfBudget {
+    record BudgetSpent(long budget, List<Constraint> conflict) implements Outcome.OutOfBudget {
+        BudgetSpent {
             conflict = List.copyOf(conflict);
         }
 

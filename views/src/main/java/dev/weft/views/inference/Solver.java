@@ -42,11 +42,11 @@ final class Solver {
                 CostGraph graph = new CostGraph(network.nodes().values(), budget);
                 long bytes = Search.cheapest(graph, budget);
                 if (bytes < Costs.NEVER) {
-                    return new Outcomes.Solved(choices(network, graph), bytes);
+                    return new Outcomes.Solution(choices(network, graph), bytes);
                 }
             }
         } catch (Budget.Spent _) {
-            return new Outcomes.OutOfBudget(steps, List.of());
+            return new Outcomes.BudgetSpent(steps, List.of());
         }
         return explain(new Conflict(constraints, tables));
     }
@@ -54,9 +54,9 @@ final class Solver {
     private Outcome explain(Conflict conflict) {
         try {
             conflict.minimise();
-            return new Outcomes.Unsatisfiable(conflict.members());
+            return new Outcomes.NoSolution(conflict.members());
         } catch (Budget.Spent _) {
-            return new Outcomes.OutOfBudget(steps, conflict.members());
+            return new Outcomes.BudgetSpent(steps, conflict.members());
         }
     }
 

@@ -19,7 +19,7 @@ final class Tables {
     private final Map<Use, Table> pairs = new HashMap<>();
     private final Map<Use, long[]> singles = new HashMap<>();
 
-    private record Source(Variable.Domain domain, List<Operation> operations) {}
+    private record Source(Variable.Domain domain, List<Derivation> operations) {}
 
     private record Use(Rule rule, Values first, Values last) {}
 

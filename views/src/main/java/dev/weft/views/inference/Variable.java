@@ -14,13 +14,16 @@ public final class Variable implements Expression {
     /** With one more, the usual layouts can be past the limit on candidates. */
     private static final int MOST_AXES = 5;
 
+    /** The floats in a vector of 128, 256 and 512 bits. */
+    private static final long[] USUAL_BLOCKS = {4, 8, 16};
+
     private final String name;
     private final Domain domain;
 
     /** The candidates as a value, so that like buffers share their tables. None listed means the usual ones. */
     record Domain(Shape shape, List<BufferLayout> listed) {
         List<BufferLayout> candidates() {
-            return listed.isEmpty() ? BufferLayout.usual(shape, 4, 8, 16) : listed;
+            return listed.isEmpty() ? BufferLayout.usual(shape, USUAL_BLOCKS) : listed;
         }
     }
 
@@ -37,7 +40,7 @@ public final class Variable implements Expression {
     public static Variable of(String name, Shape shape) {
         int axes = Catalogue.longAxes(shape).size();
         if (axes > MOST_AXES) {
-            throw Axes.refused(
+            throw AxisLists.refused(
                     "variable " + name,
                     shape,
                     axes + " axes longer than 1 are past the limit of " + MOST_AXES
@@ -60,7 +63,7 @@ public final class Variable implements Expression {
         Shape shape = listed.getFirst().shape();
         for (BufferLayout candidate : listed) {
             if (!candidate.shape().equals(shape)) {
-                throw Axes.refused("variable " + name, shape, "the candidate " + candidate + " has another shape");
+                throw AxisLists.refused("variable " + name, shape, "the candidate " + candidate + " has another shape");
             }
         }
         return new Variable(name, new Domain(shape, listed));

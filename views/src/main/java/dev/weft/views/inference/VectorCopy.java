@@ -11,11 +11,13 @@ import org.jspecify.annotations.Nullable;
  * module {@code memory} does, and a test there holds the two together.
  */
 final class VectorCopy {
+    /** The narrowest vector that Weft has kernels for. */
     private static final int VECTOR_BYTES = 16;
 
     /** Bytes are also transposed in half a vector. */
     private static final int BYTE_BLOCK = 8;
 
+    /** A shuffle loads one vector for each channel, and pixels have no more than these. */
     private static final int MOST_CHANNELS = 4;
 
     /** A shuffle pays only where a channel has a few vectors. */

@@ -39,7 +39,7 @@ class BruteForceTest {
         RandomSystem made = random.nextBoolean() ? RandomSystem.mixed(random) : RandomSystem.twisted(random);
         ConstraintSystem system = ConstraintSystem.of(made.constraints());
         long budget = 0;
-        while (system.solve(budget) instanceof Outcomes.OutOfBudget(long spent, List<Constraint> conflict)) {
+        while (system.solve(budget) instanceof Outcomes.BudgetSpent(long spent, List<Constraint> conflict)) {
             assertEquals(budget, spent);
             assertTrue(conflict.isEmpty() || made.solutions(conflict).isEmpty());
             Statistics.collect(conflict.isEmpty());

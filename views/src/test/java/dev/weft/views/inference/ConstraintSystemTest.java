@@ -39,8 +39,8 @@ class ConstraintSystemTest {
         assertEquals(ConstraintSystem.of(equal(y, x), equal(z, PLANAR)), joined);
         assertEquals(List.of(y, x, z), joined.unknowns());
         assertEquals(List.of(y, x), joined.propagate().unknowns());
-        assertEquals(new Outcomes.Solved(Map.of(x, PLANAR, y, PLANAR, z, PLANAR), 0), joined.solve());
-        assertEquals(new Outcomes.Solved(Map.of(), 0), ConstraintSystem.of().solve(0));
+        assertEquals(new Outcomes.Solution(Map.of(x, PLANAR, y, PLANAR, z, PLANAR), 0), joined.solve());
+        assertEquals(new Outcomes.Solution(Map.of(), 0), ConstraintSystem.of().solve(0));
     }
 
     @Test
@@ -120,7 +120,7 @@ class ConstraintSystemTest {
                 equal(ring.get(2).transpose(), ring.get(0)));
         assertFalse(ConstraintSystem.of(constraints).propagate().isContradictory());
         assertEquals(
-                new Outcomes.Unsatisfiable(constraints),
+                new Outcomes.NoSolution(constraints),
                 ConstraintSystem.of(constraints).solve());
     }
 
@@ -166,8 +166,8 @@ class ConstraintSystemTest {
         all.add(needed.getLast());
         ConstraintSystem system = ConstraintSystem.of(all);
         // A search for each constraint would take billions of steps.
-        assertEquals(new Outcomes.Unsatisfiable(needed), system.solve(100_000_000));
-        assertEquals(new Outcomes.OutOfBudget(2_000_000, all), system.solve(2_000_000));
+        assertEquals(new Outcomes.NoSolution(needed), system.solve(100_000_000));
+        assertEquals(new Outcomes.BudgetSpent(2_000_000, all), system.solve(2_000_000));
     }
 
     @Test
@@ -180,7 +180,7 @@ class ConstraintSystemTest {
             constraints.add(transferable(buffer, k % 3, 4));
         }
         assertEquals(
-                new Outcomes.OutOfBudget(20_000_000, List.of()),
+                new Outcomes.BudgetSpent(20_000_000, List.of()),
                 ConstraintSystem.of(constraints).solve(20_000_000));
     }
 
@@ -229,7 +229,7 @@ class ConstraintSystemTest {
         assertInstanceOf(
                 Outcome.Unsatisfiable.class,
                 ConstraintSystem.of(equal(uneven, uneven)).solve());
-        assertRefused("unevenly", () -> new Outcomes.Solved(Map.of(), 0).get(uneven));
+        assertRefused("unevenly", () -> new Outcomes.Solution(Map.of(), 0).get(uneven));
     }
 
     @Test

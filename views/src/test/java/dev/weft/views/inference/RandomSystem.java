@@ -39,7 +39,7 @@ final class RandomSystem {
     /** Which copies have a vector kernel is tested against the planner, so that one question goes to the layout. */
     private record Value(Offsets offsets, BufferLayout layout) {}
 
-    private record Question(BufferLayout root, List<Operation> operations) {}
+    private record Question(BufferLayout root, List<Derivation> operations) {}
 
     private RandomSystem(Random random, int count, int candidates, List<BufferLayout> layouts) {
         this.random = random;

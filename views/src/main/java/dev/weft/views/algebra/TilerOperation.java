@@ -1,7 +1,7 @@
 package dev.weft.views.algebra;
 
 /** What an operation with a tiler does to one mode and its tile: as a closed form, and as two layouts to chain. */
-enum Operation {
+enum TilerOperation {
     COMPOSE {
         @Override
         Factors factors(Modes mode, Modes tile) {
@@ -25,8 +25,8 @@ enum Operation {
         Modes closedForm(Modes mode, Modes tile) {
             Modes tiles = factors(mode, tile).outer();
             if (tiles.cosize() > mode.size()) {
-                throw new Composition.Unmet("the tiles are ragged (copies of " + Refusal.text(tile) + " cover "
-                        + tiles.cosize() + " indices, but " + Refusal.text(mode) + " has " + mode.size() + ")");
+                throw new Composition.Unmet("the tiles are ragged (copies of " + Failures.text(tile) + " cover "
+                        + tiles.cosize() + " indices, but " + Failures.text(mode) + " has " + mode.size() + ")");
             }
             return Composition.of(mode, tiles);
         }

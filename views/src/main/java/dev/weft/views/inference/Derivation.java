@@ -10,7 +10,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** How each step of an {@link Expression} acts on a buffer layout. */
-sealed interface Operation {
+sealed interface Derivation {
     /** The shape of the result. */
     Shape shape();
 
@@ -18,9 +18,9 @@ sealed interface Operation {
     @Nullable
     BufferLayout apply(BufferLayout layout);
 
-    record Permute(Shape shape, List<Integer> axes) implements Operation {
+    record Permute(Shape shape, List<Integer> axes) implements Derivation {
         static Permute of(Shape operand, int[] axes) {
-            List<Integer> order = Axes.order("permute " + Arrays.toString(axes), operand, axes);
+            List<Integer> order = AxisLists.order("permute " + Arrays.toString(axes), operand, axes);
             return new Permute(select(operand, order), order);
         }
 
@@ -35,7 +35,7 @@ sealed interface Operation {
         }
     }
 
-    record Reshape(Shape shape) implements Operation {
+    record Reshape(Shape shape) implements Derivation {
         static Reshape of(Shape operand, long[] extents) {
             return new Reshape(Layout.identity(operand).reshape(extents).shape());
         }
@@ -51,9 +51,9 @@ sealed interface Operation {
         }
     }
 
-    record Broadcast(Shape shape) implements Operation {
-        static Broadcast of(Shape operand, long[] extents) {
-            return new Broadcast(Layout.identity(operand).broadcast(extents).shape());
+    record Expand(Shape shape) implements Derivation {
+        static Expand of(Shape operand, long[] extents) {
+            return new Expand(Layout.identity(operand).broadcast(extents).shape());
         }
 
         @Override
@@ -76,9 +76,9 @@ sealed interface Operation {
         }
     }
 
-    record Reduce(Shape shape, List<Integer> dropped, List<Integer> kept) implements Operation {
+    record Reduce(Shape shape, List<Integer> dropped, List<Integer> kept) implements Derivation {
         static Reduce of(Shape operand, int[] axes) {
-            List<Integer> dropped = Axes.of("reduce " + Arrays.toString(axes), operand, axes);
+            List<Integer> dropped = AxisLists.of("reduce " + Arrays.toString(axes), operand, axes);
             List<Integer> kept = IntStream.range(0, operand.rank())
                     .boxed()
                     .filter(axis -> !dropped.contains(axis))

@@ -5,8 +5,8 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Checks the axes that a caller names. */
-final class Axes {
-    private Axes() {}
+final class AxisLists {
+    private AxisLists() {}
 
     /** The axes counted from the first. Each must exist, and be named once. */
     static List<Integer> of(String operation, Shape shape, int... axes) {

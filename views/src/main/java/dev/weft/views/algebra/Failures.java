@@ -1,13 +1,12 @@
 package dev.weft.views.algebra;
 
+import dev.weft.views.index.Limits;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Adds the operation and its operands to the cause for which the algebra refused it. */
-final class Refusal {
-    private static final int LONGEST_OPERAND = 120;
-
-    private Refusal() {}
+final class Failures {
+    private Failures() {}
 
     static <T> T guard(String operation, Object subject, Supplier<T> work) {
         return guard(operation, null, subject, work);
@@ -35,6 +34,6 @@ final class Refusal {
     /** An operand as a message shows it. */
     static String text(Object operand) {
         String text = operand.toString();
-        return text.length() > LONGEST_OPERAND ? text.substring(0, LONGEST_OPERAND) + "..." : text;
+        return text.length() > Limits.LONGEST_SHOWN ? text.substring(0, Limits.LONGEST_SHOWN) + "..." : text;
     }
 }
