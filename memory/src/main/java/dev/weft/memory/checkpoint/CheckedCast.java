@@ -13,81 +13,83 @@ final class CheckedCast {
     /** The share of a tensor's summed magnitudes that may round to zero. A few tiny values are normal in any model. */
     private static final double MOST_LOST = 0.25;
 
-    /** So many elements fit a band in every type. */
-    private static final int BATCH = ShardReader.BAND_BYTES / Double.BYTES;
+    /** A band of 16-bit weights, the commonest, is one batch. */
+    private static final int BATCH = ShardReader.BAND_BYTES / Short.BYTES;
 
+    @FunctionalInterface
+    private interface BatchConsumer {
+        void accept(Tensor before, Tensor after) throws IOException;
+    }
+
+    private final ShardReader reader;
     private final StoredTensor source;
     private final DType from;
     private final DType to;
-    private final MemorySegment cast;
-    private final double[] before;
-    private final double[] after;
     private double total;
     private double lost;
 
-    private CheckedCast(StoredTensor source, DType to, Arena arena) {
+    CheckedCast(ShardReader reader, StoredTensor source, DType to) {
+        this.reader = reader;
         this.source = source;
         this.from = source.weight().dtype();
         this.to = to;
-        int batch = Math.clamp(source.weight().shape().size(), 1, BATCH);
-        this.cast = arena.allocate((long) batch * to.byteSize(), Long.BYTES);
-        this.before = new double[batch];
-        this.after = new double[batch];
     }
 
-    /** Reads a rank's shard in the target's type. */
-    static void read(ShardReader reader, StoredTensor source, Weight target, int rank, BandConsumer consumer)
-            throws IOException {
+    /** Reads a rank's shard in the new type. */
+    void read(Weight target, int rank, BandConsumer consumer) throws IOException {
+        FloatCensus census = new FloatCensus(to);
+        castInBatches(target, rank, (_, after) -> {
+            MemorySegment bytes = after.segment().asSlice(0, after.shape().size() * to.byteSize());
+            census.add(bytes);
+            consumer.accept(bytes);
+        });
+        // A wider type holds every value. And since the smallest values are lost first, few zeros mean little loss.
+        if (to.byteSize() > from.byteSize() || (census.areAllFinite() && census.shareOfZeros() <= MOST_LOST)) {
+            return;
+        }
         // A shard may be all padding, so the whole tensor decides. If that loses much, so does one of its shards.
-        if (losesMuch(reader, source, target, rank, consumer)
-                && losesMuch(reader, source, Weight.unsplit(target.whole()), 0, _ -> {})) {
-            throw refusal(source, target.dtype(), "its values are so small that much of it would become 0");
+        if (losesMuch(target, rank) && losesMuch(Weight.unsplit(target.whole()), 0)) {
+            throw refusal("its values are so small that much of it would become 0");
         }
     }
 
-    private static boolean losesMuch(
-            ShardReader reader, StoredTensor source, Weight target, int rank, BandConsumer consumer)
-            throws IOException {
+    private void castInBatches(Weight target, int rank, BatchConsumer consumer) throws IOException {
+        Shape shard = target.shapeAt(rank);
         try (Arena arena = Arena.ofConfined()) {
-            CheckedCast cast = new CheckedCast(source, target.dtype(), arena);
-            reader.read(source.partsOf(target, rank), target.shapeAt(rank), band -> cast.convert(band, consumer));
-            return cast.lost > MOST_LOST * cast.total;
-        }
-    }
-
-    private void convert(MemorySegment band, BandConsumer consumer) throws IOException {
-        long count = band.byteSize() / from.byteSize();
-        for (long start = 0; start < count; start += before.length) {
-            Shape batch = Shape.of(Math.min(before.length, count - start));
-            Tensor input = ShardReader.stored(band.asSlice(start * from.byteSize()), from, batch);
-            Tensor output = ShardReader.stored(cast, to, batch);
-            input.castTo(output);
-            // Each of the floating-point types holds all values of the narrower ones.
-            if (to.byteSize() <= from.byteSize()) {
-                input.castTo(Tensor.wrap(MemorySegment.ofArray(before), DType.FLOAT64, batch));
-                output.castTo(Tensor.wrap(MemorySegment.ofArray(after), DType.FLOAT64, batch));
-                compare((int) batch.size());
-            }
-            consumer.accept(cast.asSlice(0, batch.size() * to.byteSize()));
-        }
-    }
-
-    private void compare(int count) throws BadTensorException {
-        double sum = 0;
-        for (int k = 0; k < count; k++) {
-            if (Double.isFinite(after[k])) {
-                sum += Math.abs(before[k]);
-                if (after[k] == 0) {
-                    lost += Math.abs(before[k]);
+            MemorySegment buffer = arena.allocate(Math.min(shard.size(), BATCH) * to.byteSize(), Long.BYTES);
+            reader.read(source.partsOf(target, rank), shard, band -> {
+                long count = band.byteSize() / from.byteSize();
+                for (long start = 0; start < count; start += BATCH) {
+                    Shape batch = Shape.of(Math.min(BATCH, count - start));
+                    Tensor before = ShardReader.stored(band.asSlice(start * from.byteSize()), from, batch);
+                    Tensor after = ShardReader.stored(buffer, to, batch);
+                    before.castTo(after);
+                    consumer.accept(before, after);
                 }
-            } else if (before[k] != after[k] && !Double.isNaN(before[k])) {
-                throw refusal(source, to, "its value " + before[k] + " would become " + after[k]);
-            }
+            });
         }
-        total += sum;
     }
 
-    private static BadTensorException refusal(StoredTensor source, DType to, String cause) {
+    /** Reads the shard again, and compares each value with its cast. Refuses one that overflows. */
+    private boolean losesMuch(Weight target, int rank) throws IOException {
+        total = 0;
+        lost = 0;
+        castInBatches(target, rank, (before, after) -> compare(before.toDoubleArray(), after.toDoubleArray()));
+        return lost > MOST_LOST * total;
+    }
+
+    private void compare(double[] before, double[] after) throws BadTensorException {
+        for (int k = 0; k < before.length; k++) {
+            if (Double.isFinite(after[k])) {
+                total += Math.abs(before[k]);
+                lost += after[k] == 0 ? Math.abs(before[k]) : 0;
+            } else if (before[k] != after[k] && !Double.isNaN(before[k])) {
+                throw refusal("its value " + before[k] + " would become " + after[k]);
+            }
+        }
+    }
+
+    private BadTensorException refusal(String cause) {
         return new BadTensorException(
                 source.shard(0).file(), source.weight().name(), "cannot be cast to " + to + ": " + cause);
     }

@@ -5,6 +5,7 @@ import dev.weft.memory.file.Checkpoint;
 import dev.weft.memory.file.FileErrors;
 import dev.weft.memory.file.SafetensorsEntry;
 import dev.weft.memory.file.SafetensorsFile;
+import dev.weft.memory.file.SafetensorsHeader;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.nio.file.Path;
@@ -43,7 +44,7 @@ record Input(Map<Path, FileStamp> stamps, Map<String, StoredTensor> tensors, Map
             SafetensorsFile file = checkpoint.fileOf(name);
             if (!stamps.containsKey(file.path())) {
                 stamps.put(file.path(), FileStamp.of(file.path()));
-                requireWhole(file);
+                requireWholeAndCurrent(file);
             }
             SafetensorsEntry entry = file.entry(name);
             Weight weight = Weight.unsplit(Weight.entry(name, entry.type(), entry.shape()));
@@ -55,8 +56,15 @@ record Input(Map<Path, FileStamp> stamps, Map<String, StoredTensor> tensors, Map
         return new Input(stamps, tensors, ShardMetadata.without(checkpoint.metadata()));
     }
 
-    private static void requireWhole(SafetensorsFile file) throws IOException {
+    private static void requireWholeAndCurrent(SafetensorsFile file) throws IOException {
         try {
+            // The header was read before the stamp was taken, so that would not show a change between the two.
+            SafetensorsHeader now = Shard.headerOf(file.path());
+            if (now.fileSize() != file.header().fileSize()
+                    || !List.copyOf(now.entries().values())
+                            .equals(List.copyOf(file.header().entries().values()))) {
+                throw new IOException("the file changed while it was opened");
+            }
             if (file.header().metadata().containsKey(ShardMetadata.SET)) {
                 throw new IOException("it is one shard of a set; name the set's folder");
             }

@@ -1,5 +1,6 @@
 package dev.weft.memory.checkpoint;
 
+import dev.weft.memory.file.MappedFiles;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -43,7 +44,7 @@ final class Mappings implements AutoCloseable {
 
     private MemorySegment map(Shard shard) throws IOException {
         try (FileChannel channel = shard.open()) {
-            return channel.map(MapMode.READ_ONLY, 0, channel.size(), arena);
+            return MappedFiles.map(shard.file(), channel, MapMode.READ_ONLY, 0, channel.size(), arena);
         }
     }
 

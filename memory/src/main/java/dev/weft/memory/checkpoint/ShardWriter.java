@@ -27,7 +27,7 @@ final class ShardWriter implements AutoCloseable {
         if (source.weight().dtype() == target.dtype()) {
             reader.read(source.partsOf(target, rank), target.shapeAt(rank), this::write);
         } else {
-            CheckedCast.read(reader, source, target, rank, this::write);
+            new CheckedCast(reader, source, target.dtype()).read(target, rank, this::write);
         }
         return (int) sum.getValue();
     }

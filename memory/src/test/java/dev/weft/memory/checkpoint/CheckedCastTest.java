@@ -1,6 +1,7 @@
 package dev.weft.memory.checkpoint;
 
 import static dev.weft.memory.checkpoint.Models.assertRefused;
+import static dev.weft.memory.checkpoint.Models.noise;
 import static dev.weft.memory.checkpoint.Models.split;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
@@ -8,15 +9,19 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import dev.weft.memory.DType;
 import dev.weft.memory.Safetensors;
 import dev.weft.memory.Tensor;
+import dev.weft.views.Slice;
 import java.io.IOException;
 import java.lang.foreign.Arena;
+import java.nio.ByteOrder;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class CheckedCastTest {
@@ -55,6 +60,25 @@ class CheckedCastTest {
         cast(Map.of("w", Tensor.wrap(new float[] {first, second})), DType.FLOAT16)
                 .run();
         assertEquals(rounded, lastRank().get("w").getFloat(0));
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"FLOAT8_E4M3FN", "FLOAT8_E5M2", "FLOAT16", "BFLOAT16", "FLOAT32", "FLOAT64"})
+    void theCensusAgreesWithTheValues(DType dtype) {
+        for (int seed = 0; seed < 2000; seed++) {
+            Tensor floats = noise(seed, dtype, 1 + seed % 19).withOrder(ByteOrder.LITTLE_ENDIAN);
+            double special = new double[] {0, -0.0, 1, Double.NEGATIVE_INFINITY, Double.NaN}[seed % 5];
+            Tensor.wrap(new double[] {special})
+                    .reshape()
+                    .castTo(floats.slice(Slice.at(seed / 5 % floats.shape().size())));
+            double[] values = floats.toDoubleArray();
+            FloatCensus census = new FloatCensus(dtype);
+            census.add(floats.segment());
+            assertEquals(Arrays.stream(values).allMatch(Double::isFinite), census.areAllFinite());
+            assertEquals(
+                    (double) Arrays.stream(values).filter(value -> value == 0).count() / values.length,
+                    census.shareOfZeros());
+        }
     }
 
     @Test
