@@ -2,34 +2,26 @@ package dev.weft.memory.checkpoint;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
-import dev.weft.memory.DType;
 import dev.weft.memory.file.AtomicFile;
 import dev.weft.memory.file.Destination;
 import dev.weft.memory.file.FileErrors;
 import dev.weft.memory.file.SafetensorsHeader;
-import dev.weft.views.Shape;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.channels.Channels;
 import java.nio.file.AtomicMoveNotSupportedException;
-import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.OptionalInt;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /**
  * Where a job's files go, and the steps that keep every moment safe to be killed in.
@@ -63,8 +55,28 @@ final class OutputFiles {
                 .anyMatch(name -> name.equals(Drafts.FOLDER_NAME) || Manifest.isShardName(name));
     }
 
+    Path path() {
+        return path;
+    }
+
+    boolean isSet() {
+        return isSet;
+    }
+
+    Path draftsFolder() {
+        return drafts.folder();
+    }
+
+    List<SideFile> sideFiles() {
+        return sideFiles;
+    }
+
     Path file(int rank) {
         return isSet ? folder.resolve(manifest.files().get(rank)) : path;
+    }
+
+    Path file(SideFile side) {
+        return folder.resolve(side.name());
     }
 
     /** A checksum that is not given is 0. The header's length does not depend on them. */
@@ -76,43 +88,7 @@ final class OutputFiles {
         return folder.resolve(Manifest.FILE_NAME);
     }
 
-    /** Refuses a place where the job would harm its input or, unless it may replace it, an earlier output. */
-    void requireFree(Collection<Path> inputs, boolean replacing) throws IOException {
-        for (Path above = isSet ? path : path.getParent(); above != null; above = above.getParent()) {
-            // Where absent/.. leads is known only once absent has been made.
-            if ((Files.exists(above, NOFOLLOW_LINKS) || above.endsWith("..")) && !Files.isDirectory(above)) {
-                throw refusal(path, above + " is not a folder");
-            }
-        }
-        if (!isSet && Files.exists(path) && !Files.isRegularFile(path)) {
-            throw refusal(path, "it is not a regular file");
-        }
-        for (Path input : inputs) {
-            if (isAtRisk(input.toAbsolutePath()) || isAtRisk(input.toRealPath())) {
-                throw refusal(
-                        path, (isSet ? "it holds the input " : "it is the input ") + input + "; choose another place");
-            }
-        }
-        if (!replacing && (isSet ? holdsAnotherSet() : Files.exists(path, NOFOLLOW_LINKS))) {
-            throw taken(path, isSet ? "it holds the files of another job" : "it exists");
-        }
-        for (SideFile side : replacing ? List.<SideFile>of() : pendingSideFiles()) {
-            if (Files.exists(folder.resolve(side.name()), NOFOLLOW_LINKS)) {
-                throw taken(folder.resolve(side.name()), "it differs from the model's");
-            }
-        }
-    }
-
-    private boolean isAtRisk(Path input) throws IOException {
-        Path parent = input.resolveSibling(".");
-        return isSame(isSet ? parent : input, path) || isSame(parent, drafts.folder());
-    }
-
-    private static boolean isSame(Path existing, Path other) throws IOException {
-        return Files.exists(other) && Files.isSameFile(existing, other);
-    }
-
-    private boolean holdsAnotherSet() throws IOException {
+    boolean holdsAnotherSet() throws IOException {
         if (Files.exists(manifestFile(), NOFOLLOW_LINKS)) {
             return !hasOwnManifest();
         }
@@ -121,37 +97,14 @@ final class OutputFiles {
                 || ranks().anyMatch(rank -> Files.exists(file(rank), NOFOLLOW_LINKS) && !isWhole(file(rank), rank));
     }
 
-    /** Refuses to replace a read-only file, and to follow a link to the input or to another file of the output. */
-    void requireReplaceable(List<Integer> ranks, Collection<Path> inputs) throws IOException {
+    /** All that a commit would write, given the ranks that are pending. */
+    List<Path> filesToWrite(List<Integer> ranks) throws IOException {
         List<Path> files = new ArrayList<>(ranks.stream().map(this::file).toList());
-        pendingSideFiles().forEach(side -> files.add(folder.resolve(side.name())));
+        pendingSideFiles().forEach(side -> files.add(file(side)));
         if (needsManifest()) {
             files.add(manifestFile());
         }
-        Set<Path> taken = new HashSet<>();
-        for (Path kept : Stream.of(inputs.stream(), sideFiles.stream().map(SideFile::source), regularShards())
-                .flatMap(Function.identity())
-                .toList()) {
-            taken.add(kept.toRealPath());
-        }
-        for (Path file : files) {
-            Path target = destination(file).toAbsolutePath().normalize();
-            if (Files.isSymbolicLink(file) && !taken.add(target)) {
-                throw refusal(file, "it is a link to " + target + ", which is the input or another file of the output");
-            }
-        }
-    }
-
-    private Stream<Path> regularShards() {
-        return ranks().mapToObj(this::file).filter(file -> Files.isRegularFile(file, NOFOLLOW_LINKS));
-    }
-
-    private static Path destination(Path file) throws IOException {
-        try {
-            return Destination.of(file).file();
-        } catch (IOException e) {
-            throw FileErrors.of("write", file, e);
-        }
+        return files;
     }
 
     private boolean hasOwnManifest() throws IOException {
@@ -181,7 +134,7 @@ final class OutputFiles {
         }
         List<SideFile> pending = new ArrayList<>();
         for (SideFile side : sideFiles) {
-            if (!side.isCopiedAt(folder.resolve(side.name()))) {
+            if (!side.isCopiedAt(file(side))) {
                 pending.add(side);
             }
         }
@@ -209,7 +162,7 @@ final class OutputFiles {
 
     /** A shard's header holds the job's id. A merged file's does not, so nothing proves where it came from. */
     private boolean isPublished(int rank) {
-        return isSet && isWhole(file(rank), rank) && matchesItsChecksums(file(rank));
+        return isSet && isWhole(file(rank), rank) && ShardCheck.matchesItsChecksums(file(rank));
     }
 
     /** Whether a file has this rank's header, and the size that it gives. What cannot be read proves nothing. */
@@ -221,29 +174,6 @@ final class OutputFiles {
         } catch (IOException _) {
             return false;
         }
-    }
-
-    private static boolean matchesItsChecksums(Path file) {
-        try (ShardReader reader = new ShardReader()) {
-            SafetensorsHeader header = Shard.headerOf(file);
-            for (Map.Entry<String, Integer> each :
-                    ShardMetadata.checksumsIn(header).entrySet()) {
-                Shape bytes = Shape.of(Objects.requireNonNull(header.entries().get(each.getKey()))
-                        .byteSize());
-                Shard shard = new Shard(file, header.position(each.getKey()), DType.UINT8, bytes, OptionalInt.empty());
-                if (reader.checksum(shard) != each.getValue()) {
-                    return false;
-                }
-            }
-            return true;
-        } catch (IOException _) {
-            return false;
-        }
-    }
-
-    /** The folders that {@link #prepare} would make, outermost first. */
-    List<Path> missingFolders() {
-        return Folders.missing(drafts.folder());
     }
 
     /**
@@ -258,8 +188,8 @@ final class OutputFiles {
             }
             Folders.create(drafts.folder(), shared);
             Set<Path> listed = drafts.list();
-            Set<Path> kept = ranks().filter(
-                            rank -> hasDraft(rank, listed) && (!isSet || matchesItsChecksums(drafts.of(rank))))
+            Set<Path> kept = ranks().filter(rank ->
+                            hasDraft(rank, listed) && (!isSet || ShardCheck.matchesItsChecksums(drafts.of(rank))))
                     .mapToObj(drafts::of)
                     .collect(Collectors.toSet());
             if (!Thread.currentThread().isInterrupted()) {
@@ -273,7 +203,7 @@ final class OutputFiles {
     /** An interrupted thread can read nothing, so to it every file looks unfinished. */
     private void requireNoInterrupt() throws IOException {
         if (Thread.currentThread().isInterrupted()) {
-            throw refusal(path, "the thread was interrupted");
+            throw FileErrors.of("write", path, new IOException("the thread was interrupted"));
         }
     }
 
@@ -321,7 +251,7 @@ final class OutputFiles {
     private List<Rename> draftSideFiles() throws IOException {
         List<Rename> renames = new ArrayList<>();
         for (SideFile side : pendingSideFiles()) {
-            Rename rename = new Rename(drafts.named("side-" + renames.size()), folder.resolve(side.name()));
+            Rename rename = new Rename(drafts.named("side-" + renames.size()), file(side));
             Path like = side.isPrivate() && !Files.exists(rename.file) ? side.source() : modelFor(rename.file);
             Drafts.write(rename.draft, rename.file, like, out -> {
                 try (InputStream in = side.open()) {
@@ -363,16 +293,5 @@ final class OutputFiles {
 
     IntStream ranks() {
         return IntStream.range(0, manifest.mesh().size());
-    }
-
-    private static IOException refusal(Path file, String reason) {
-        return FileErrors.of("write", file, new IOException(reason));
-    }
-
-    private static IOException taken(Path file, String reason) {
-        return new FileAlreadyExistsException(
-                file.toString(),
-                null,
-                "cannot write: " + reason + "; choose another place, or ask to replace it (--replace)");
     }
 }

@@ -17,7 +17,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.function.DoubleConsumer;
 import java.util.function.Function;
 import java.util.regex.Pattern;
@@ -49,6 +48,7 @@ public final class Reshard {
     private final List<SideFile> sideFiles;
     private final boolean replacing;
     private final OutputFiles output;
+    private final OutputGuard guard;
     private final Map<String, Weight> weights;
 
     private Reshard(Ends ends, Manifest form, List<SideFile> sideFiles, boolean replacing) {
@@ -58,6 +58,7 @@ public final class Reshard {
         this.replacing = replacing;
         this.sideFiles = sideFiles;
         this.output = new OutputFiles(ends.to, ends.isSet, ends.drafts, result, sideFiles);
+        this.guard = new OutputGuard(output, ends.input.stamps().keySet(), replacing);
         this.weights = form.weights().stream().collect(Collectors.toMap(Weight::name, Function.identity()));
     }
 
@@ -162,8 +163,8 @@ public final class Reshard {
      * @throws IOException where {@link #begin}, {@link #write} or {@link #commit} does
      */
     public void run(Threads threads, DoubleConsumer onProgress) throws IOException {
-        List<Path> missing = output.missingFolders();
-        output.requireFree(inputFiles(), replacing);
+        List<Path> missing = Folders.missing(ends.drafts);
+        guard.requireFree();
         try {
             output.prepare(false);
             List<Integer> ranks = pending();
@@ -191,14 +192,10 @@ public final class Reshard {
      *     read-only, or if something else stands where a folder or the merged file must go
      */
     public List<Integer> pending() throws IOException {
-        output.requireFree(inputFiles(), replacing);
+        guard.requireFree();
         List<Integer> ranks = output.pending();
-        output.requireReplaceable(ranks, inputFiles());
+        guard.requireReplaceable(ranks);
         return ranks;
-    }
-
-    private Set<Path> inputFiles() {
-        return ends.input.stamps().keySet();
     }
 
     /**
@@ -209,7 +206,7 @@ public final class Reshard {
      * who may write there.
      */
     public List<Integer> begin() throws IOException {
-        output.requireFree(inputFiles(), replacing);
+        guard.requireFree();
         output.prepare(true);
         try {
             return pending();
@@ -274,7 +271,7 @@ public final class Reshard {
     public void commit() throws IOException {
         try {
             ends.input.requireUnchanged();
-            output.requireFree(inputFiles(), replacing);
+            guard.requireFree();
         } catch (IOException refusal) {
             if (!Thread.currentThread().isInterrupted()) {
                 discardAfter(refusal);

@@ -1,8 +1,14 @@
 package dev.weft.memory.checkpoint;
 
+import dev.weft.memory.DType;
+import dev.weft.memory.file.SafetensorsHeader;
+import dev.weft.views.Shape;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.OptionalInt;
 
 /** Checks that stored shards match their checksums, and that replicas match one another. */
 final class ShardCheck {
@@ -16,6 +22,25 @@ final class ShardCheck {
         long count = tensor.shardCount();
         for (int index = (int) (count * share / shares); index < count * (share + 1) / shares; index++) {
             check(reader, tensor, index);
+        }
+    }
+
+    /** Whether a file of a set can be read and is sound, by its own header alone. */
+    static boolean matchesItsChecksums(Path file) {
+        try (ShardReader reader = new ShardReader()) {
+            SafetensorsHeader header = Shard.headerOf(file);
+            for (Map.Entry<String, Integer> each :
+                    ShardMetadata.checksumsIn(header).entrySet()) {
+                Shape bytes = Shape.of(Objects.requireNonNull(header.entries().get(each.getKey()))
+                        .byteSize());
+                Shard shard = new Shard(file, header.position(each.getKey()), DType.UINT8, bytes, OptionalInt.empty());
+                if (reader.checksum(shard) != each.getValue()) {
+                    return false;
+                }
+            }
+            return true;
+        } catch (IOException _) {
+            return false;
         }
     }
 

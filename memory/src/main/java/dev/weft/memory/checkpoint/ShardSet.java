@@ -62,9 +62,9 @@ public final class ShardSet {
      * {@link #verify} does.
      *
      * @param path the folder, or the manifest in it
-     * @throws IOException if the manifest is missing, is damaged or edited, has a later version or names a file outside its folder;
-     *     or if a shard is missing, is truncated, belongs to another rank or set, or holds other tensors. The message
-     *     names the file.
+     * @throws IOException if the manifest is missing, is damaged or edited, has a later version or names a file
+     *     outside its folder; or if a shard is missing, is truncated, belongs to another rank or set, or holds other
+     *     tensors. The message names the file.
      */
     public static ShardSet open(Path path) throws IOException {
         if (!Files.isDirectory(path)) {

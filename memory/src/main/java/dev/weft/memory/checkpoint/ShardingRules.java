@@ -77,7 +77,8 @@ public final class ShardingRules {
     /**
      * Reads rules from a text.
      *
-     * @throws IllegalArgumentException if a line is neither a rule, a number, a comment nor blank. The message has its number.
+     * @throws IllegalArgumentException if a line is neither a rule, a number, a comment nor blank.
+     *     The message says which.
      */
     public static ShardingRules parse(String text) {
         return new ShardingRules("rules", text);
