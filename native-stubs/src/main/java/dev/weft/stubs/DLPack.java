@@ -21,6 +21,7 @@ public final class DLPack {
     /**
      * Views another library's tensor, and calls its deleter when the arena closes: for an automatic arena once the
      * collector finds it unused, and for the global one never. The view is read-only if the structure says so.
+     * As the imports in automatic arenas grow, this call asks for a collection.
      *
      * <p>This call takes the structure over even if it throws, and has then called the deleter already. Only what it
      * cannot read stays yours: a {@code DLManagedTensor}, which has no version, and anything without native access.
@@ -30,7 +31,8 @@ public final class DLPack {
      *     1, the memory is neither the CPU's nor pinned host memory, no {@code DType} matches the element type, an
      *     element has several lanes, the rank is past 64, or the shape, the strides and the data pointer describe no
      *     range of addresses
-     * @throws IllegalStateException if the arena is closed
+     * @throws IllegalStateException if the arena is closed; or if it is automatic, the JVM ignores {@link System#gc},
+     *     and such imports already hold more bytes than the heap may
      * @throws WrongThreadException if the arena is confined to another thread
      */
     public static Tensor importTensor(MemorySegment managed, Arena arena) {
@@ -49,10 +51,10 @@ public final class DLPack {
     }
 
     /**
-     * Exports a tensor, and takes over its shared arena. Do not close that arena afterwards: nothing could stop you,
-     * and the consumer would read freed memory. The deleter closes it, on whichever thread calls it, or the last
-     * deleter if several exports hold it. An automatic or the global arena is accepted, and not closed. If this call
-     * throws, the arena is still yours.
+     * Exports a tensor, and takes over its shared arena. The deleter closes it, on whichever thread calls it, or the
+     * last deleter if several exports hold it. Until then the arena's {@code close} throws {@link
+     * IllegalStateException} and frees nothing. An automatic or the global arena is accepted, and not closed. If this
+     * call throws, the arena is still yours.
      *
      * <p>The export is flagged read-only if the segment is, or if a broadcast or windows repeat its elements.
      *

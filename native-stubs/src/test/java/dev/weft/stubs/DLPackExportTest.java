@@ -1,6 +1,9 @@
 package dev.weft.stubs;
 
 import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.READ;
+import static java.nio.file.StandardOpenOption.WRITE;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
@@ -9,22 +12,27 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.weft.memory.DType;
 import dev.weft.memory.Tensor;
 import dev.weft.views.Shape;
+import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.channels.FileChannel;
+import java.nio.channels.FileChannel.MapMode;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.logging.Logger;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.function.Executable;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvFileSource;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Tensors that a C program reads, and then releases. */
@@ -81,6 +89,74 @@ class DLPackExportTest {
         assertEquals(1, closings.get());
     }
 
+    enum Source {
+        ALLOCATION,
+        SLICE,
+        HUGE_PAGES,
+        BUFFER_OF_A_SEGMENT,
+        MAPPED_FILE,
+        IMPORT
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void javaCannotFreeWhatAConsumerHolds(Source source, @TempDir Path folder) throws IOException {
+        Arena arena = watched(Arena.ofShared());
+        Tensor tensor = switch (source) {
+            case ALLOCATION -> numbers(arena);
+            case SLICE -> Tensor.wrap(arena.allocate(4096).asSlice(128, 96), DType.INT32, Shape.of(4, 6));
+            case HUGE_PAGES -> Tensor.allocate(arena, DType.INT32, 2000, 2000).slice(":4, :6");
+            case BUFFER_OF_A_SEGMENT ->
+                Tensor.wrap(arena.allocate(96).asByteBuffer().order(ByteOrder.nativeOrder()), DType.INT32, 4, 6);
+            case MAPPED_FILE -> {
+                try (FileChannel file = FileChannel.open(folder.resolve("data"), CREATE, READ, WRITE)) {
+                    yield Tensor.wrap(file.map(MapMode.READ_WRITE, 0, 96, arena), DType.INT32, Shape.of(4, 6));
+                }
+            }
+            case IMPORT -> DLPack.importTensor(DLPack.exportTensor(numbers(Arena.ofAuto())), arena);
+        };
+        tensor.setLong(77, 3, 5);
+        MemorySegment managed = DLPack.exportTensor(tensor, arena);
+        assertThrows(IllegalStateException.class, arena::close);
+        assertEquals(0, closings.get());
+        assertEquals(77, read(managed, 23));
+        assertEquals(0, peer.call("release_on_new_thread", managed));
+        assertEquals(1, closings.get());
+    }
+
+    @Test
+    void manyArenasShareAFewThreadsAndCloseOneByOne() throws InterruptedException {
+        List<Arena> arenas = Stream.generate(Arena::ofShared).limit(200).toList();
+        List<MemorySegment> exports = arenas.parallelStream()
+                .map(arena -> DLPack.exportTensor(numbers(arena), arena))
+                .toList();
+        Eventually.holds(() -> guards().size() <= 5);
+        guards().forEach(Thread::interrupt);
+        for (int turn = 0; turn < arenas.size(); turn++) {
+            int k = turn * 7 % arenas.size();
+            assertThrows(IllegalStateException.class, arenas.get(k)::close);
+            assertEquals(23, read(exports.get(k), 23));
+            peer.call("release", exports.get(k));
+            assertFalse(arenas.get(k).scope().isAlive());
+        }
+        Eventually.holds(() -> guards().isEmpty());
+    }
+
+    private static List<Thread> guards() {
+        return Thread.getAllStackTraces().keySet().stream()
+                .filter(thread -> thread.getName().equals("weft-dlpack-guard"))
+                .toList();
+    }
+
+    @Test
+    void anInterruptCutsNeitherTheExportNorTheDeleterShort() {
+        Arena arena = Arena.ofShared();
+        Thread.currentThread().interrupt();
+        peer.call("release", DLPack.exportTensor(numbers(arena), arena));
+        assertTrue(Thread.interrupted());
+        assertFalse(arena.scope().isAlive());
+    }
+
     @Test
     void anExportThatNoOneTookIsGivenUpByImportingIt() {
         Arena arena = watched(Arena.ofShared());
@@ -129,10 +205,6 @@ class DLPackExportTest {
         Logger logger = Logger.getLogger("dev.weft");
         logger.setFilter(entry -> !logged.add(entry.getThrown()));
         try {
-            Arena closedTooSoon = Arena.ofShared();
-            MemorySegment managed = DLPack.exportTensor(numbers(closedTooSoon), closedTooSoon);
-            closedTooSoon.close();
-            assertEquals(0, peer.call("release_on_new_thread", managed));
             Arena failing = Arena.ofShared();
             MemorySegment.NULL.reinterpret(failing, _ -> {
                 throw new StackOverflowError();
@@ -142,7 +214,7 @@ class DLPackExportTest {
             logger.setFilter(null);
         }
         assertEquals(
-                List.of(IllegalStateException.class, StackOverflowError.class),
+                List.of(StackOverflowError.class),
                 logged.stream().map(Object::getClass).toList());
     }
 

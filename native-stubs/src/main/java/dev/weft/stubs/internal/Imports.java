@@ -10,6 +10,7 @@ import dev.weft.memory.DType;
 import dev.weft.memory.Tensor;
 import dev.weft.views.Layout;
 import dev.weft.views.Shape;
+import dev.weft.views.index.Limits;
 import java.lang.foreign.Arena;
 import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;
@@ -17,8 +18,6 @@ import java.lang.invoke.MethodHandle;
 
 /** The consumer's side of DLPack. */
 public final class Imports {
-    private static final int MAX_RANK = 64;
-
     private Imports() {}
 
     /** The arena's cleanup calls the deleter or, if it never comes to that, this method does. */
@@ -38,7 +37,7 @@ public final class Imports {
         MemorySegment owned;
         try {
             unowned = read(managed);
-            owned = unowned.segment().reinterpret(arena, _ -> deleter.call());
+            owned = own(unowned.segment(), arena, deleter);
         } catch (RuntimeException | Error e) {
             deleter.call();
             throw e instanceof IllegalArgumentException
@@ -46,6 +45,17 @@ public final class Imports {
                     : Downcalls.unchecked(e);
         }
         return Tensor.wrap(owned, unowned.dtype(), unowned.layout());
+    }
+
+    private static MemorySegment own(MemorySegment data, Arena arena, Deleter deleter) {
+        if (!Foreign.isAutomatic(arena.scope())) {
+            return data.reinterpret(arena, _ -> deleter.call());
+        }
+        long reserved = AutomaticImports.reserve(data.byteSize());
+        return data.reinterpret(arena, _ -> {
+            AutomaticImports.release(reserved);
+            deleter.call();
+        });
     }
 
     /**
@@ -94,8 +104,8 @@ public final class Imports {
 
     private static Shape shape(MemorySegment managed) {
         int rank = managed.get(JAVA_INT, ManagedTensor.NDIM);
-        if (rank < 0 || rank > MAX_RANK) {
-            throw new IllegalArgumentException("rank " + rank + " is outside the limits of 0 and " + MAX_RANK);
+        if (rank < 0 || rank > Limits.MAX_RANK) {
+            throw new IllegalArgumentException("rank " + rank + " is outside the limits of 0 and " + Limits.MAX_RANK);
         }
         MemorySegment extents = managed.get(ADDRESS, ManagedTensor.SHAPE);
         if (rank > 0 && extents.address() == 0) {

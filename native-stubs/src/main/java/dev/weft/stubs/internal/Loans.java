@@ -4,32 +4,42 @@ import static java.lang.foreign.ValueLayout.ADDRESS;
 
 import java.lang.System.Logger.Level;
 import java.lang.foreign.Arena;
-import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;
-import java.lang.invoke.MethodHandle;
-import java.lang.invoke.MethodHandles;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.Map;
+import java.util.SequencedSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** The exports whose deleter has not run yet, and that deleter. */
+/** The exports whose deleter has not run yet, and the arenas that they have taken over. */
 final class Loans {
+    /** A downcall that holds an arena may last for hours, so the attempts to close it slow down to this. */
     private static final long LONGEST_WAIT_MILLIS = 1000;
 
     /** By the address of the structure. Being listed here keeps automatic arenas from the collector. */
     private static final Map<Long, Loan> OPEN = new HashMap<>();
-    /** How many open loans hold each arena that was taken over. With 0 it is being closed. */
-    private static final Map<MemorySegment.Scope, Integer> HOLDERS = new HashMap<>();
 
-    /** Whether the JVM has begun to shut down. The lock of {@link #OPEN} guards it. */
+    private static final Map<MemorySegment.Scope, TakenArena> TAKEN = new HashMap<>();
+    private static final SequencedSet<ArenaGuard> GUARDS_WITH_ROOM = new LinkedHashSet<>();
+
+    /** Whether the JVM has begun to shut down. The lock of {@link #OPEN} guards it, and all of the above. */
     private static boolean exiting;
 
-    private record Loan(
-            MemorySegment managed,
-            MemorySegment data,
-            @Nullable Arena arena) {}
+    private record Loan(MemorySegment managed, MemorySegment data) {}
+
+    private static final class TakenArena {
+        final Arena arena;
+        final ArenaGuard guard;
+        /** With none left, the arena is being closed. */
+        int loans = 1;
+
+        TakenArena(Arena arena, ArenaGuard guard) {
+            this.arena = arena;
+            this.guard = guard;
+        }
+    }
 
     private Loans() {}
 
@@ -37,18 +47,37 @@ final class Loans {
     static MemorySegment lend(MemorySegment managed, MemorySegment data, @Nullable Arena arena) {
         // First, so that a JVM which denies native access says so, and not that a class failed to initialise.
         MemorySegment pointer = MemorySegment.ofAddress(managed.address()).reinterpret(managed.byteSize());
-        MemorySegment upcall = Deleters.UPCALL;
+        MemorySegment deleter = ExportDeleter.FUNCTION;
         synchronized (OPEN) {
-            managed.set(ADDRESS, ManagedTensor.DELETER, exiting ? Deleters.IDLE : upcall);
-            if (!data.scope().isAlive() || HOLDERS.getOrDefault(data.scope(), 1) == 0) {
-                throw new IllegalStateException("export by DLPack: another export's deleter has closed the arena");
-            }
-            OPEN.put(managed.address(), new Loan(managed, data, arena));
             if (arena != null) {
-                HOLDERS.merge(arena.scope(), 1, Integer::sum);
+                take(arena, data);
             }
+            if (OPEN.isEmpty() && !ExportDeleter.connect()) {
+                exiting = true;
+            }
+            managed.set(ADDRESS, ManagedTensor.DELETER, exiting ? ExportDeleter.IDLE : deleter);
+            OPEN.put(managed.address(), new Loan(managed, data));
         }
         return pointer;
+    }
+
+    private static void take(Arena arena, MemorySegment data) {
+        TakenArena taken = TAKEN.get(data.scope());
+        if (!data.scope().isAlive() || (taken != null && taken.loans == 0)) {
+            throw new IllegalStateException("export by DLPack: another export's deleter has closed the arena");
+        }
+        if (taken != null) {
+            taken.loans++;
+            return;
+        }
+        ArenaGuard guard = GUARDS_WITH_ROOM.isEmpty() ? new ArenaGuard() : GUARDS_WITH_ROOM.getFirst();
+        guard.hold(data);
+        if (guard.isFull()) {
+            GUARDS_WITH_ROOM.remove(guard);
+        } else {
+            GUARDS_WITH_ROOM.add(guard);
+        }
+        TAKEN.put(data.scope(), new TakenArena(arena, guard));
     }
 
     /** Called from C, on any thread. An exception that left it would end the JVM. */
@@ -67,8 +96,16 @@ final class Loans {
     private static @Nullable Arena end(long address) {
         synchronized (OPEN) {
             Loan loan = OPEN.remove(address);
-            Arena arena = loan == null ? null : loan.arena();
-            return arena != null && HOLDERS.merge(arena.scope(), -1, Integer::sum) == 0 ? arena : null;
+            if (OPEN.isEmpty()) {
+                ExportDeleter.disconnect();
+            }
+            TakenArena taken = loan == null ? null : TAKEN.get(loan.data().scope());
+            if (taken == null || --taken.loans > 0) {
+                return null;
+            }
+            taken.guard.release(taken.arena.scope());
+            GUARDS_WITH_ROOM.add(taken.guard);
+            return taken.arena;
         }
     }
 
@@ -88,7 +125,7 @@ final class Loans {
             warn(e);
         }
         synchronized (OPEN) {
-            HOLDERS.remove(arena.scope());
+            TAKEN.remove(arena.scope());
         }
     }
 
@@ -96,10 +133,10 @@ final class Loans {
      * An upcall ends the process once the JVM is gone, and a consumer may keep its tensor in a static variable until
      * then. So from now on the deleters do nothing, and the memory stays.
      */
-    private static void abandon(MemorySegment idle) {
+    static void abandon() {
         synchronized (OPEN) {
             exiting = true;
-            OPEN.values().forEach(loan -> loan.managed().set(ADDRESS, ManagedTensor.DELETER, idle));
+            OPEN.values().forEach(loan -> loan.managed().set(ADDRESS, ManagedTensor.DELETER, ExportDeleter.IDLE));
         }
     }
 
@@ -108,33 +145,6 @@ final class Loans {
             System.getLogger("dev.weft").log(Level.WARNING, "The arena of a DLPack export failed to close", failure);
         } catch (Throwable _) {
             // There is no one left to tell.
-        }
-    }
-
-    /** Linked by the first export. */
-    private static final class Deleters {
-        /** One stub serves all exports, so none is ever freed while it runs. */
-        static final MemorySegment UPCALL =
-                Linker.nativeLinker().upcallStub(handle(), ManagedTensor.DELETER_SIGNATURE, Arena.global());
-
-        /** A C function without effects. DLPack allows null, but not every consumer looks before it calls. */
-        static final MemorySegment IDLE = Linker.nativeLinker().defaultLookup().findOrThrow("abs");
-
-        static {
-            try {
-                Runtime.getRuntime().addShutdownHook(new Thread(null, () -> abandon(IDLE), "weft-dlpack", 0, false));
-            } catch (IllegalStateException _) {
-                abandon(IDLE);
-            }
-        }
-
-        private static MethodHandle handle() {
-            try {
-                return MethodHandles.lookup()
-                        .findStatic(Loans.class, "delete", ManagedTensor.DELETER_SIGNATURE.toMethodType());
-            } catch (ReflectiveOperationException e) {
-                throw new LinkageError("no deleter", e);
-            }
         }
     }
 }

@@ -21,7 +21,7 @@ public final class Pages {
     private static final long MAP_FAILED = -1;
 
     private static final boolean USABLE = Platform.obstacle() == null;
-    private static final Arena AUTOMATIC = Arena.ofAuto();
+    private static final Class<?> JDK_ARENA = Arena.ofAuto().getClass();
 
     private Pages() {}
 
@@ -29,7 +29,7 @@ public final class Pages {
     public static @Nullable MemorySegment allocate(Arena arena, long byteSize, long byteAlignment) {
         boolean sane =
                 byteSize > 0 && byteSize < Long.MAX_VALUE / 2 && byteAlignment > 0 && HUGE_PAGE % byteAlignment == 0;
-        if (!USABLE || !sane || !isClosedByHand(arena)) {
+        if (!USABLE || !sane || accountsForItself(arena)) {
             return null;
         }
         // One page more, since a mapping need not start on a huge one. What is never touched costs nothing.
@@ -48,10 +48,9 @@ public final class Pages {
         }
     }
 
-    /** The collector frees an automatic arena in time only if it knows how much the arena holds. */
-    private static boolean isClosedByHand(Arena arena) {
-        return arena.getClass() == AUTOMATIC.getClass()
-                && arena.scope().getClass() != AUTOMATIC.scope().getClass();
+    /** The collector frees an automatic arena in time only if it knows how much that holds. A user's may count too. */
+    private static boolean accountsForItself(Arena arena) {
+        return arena.getClass() != JDK_ARENA || Foreign.isAutomatic(arena.scope());
     }
 
     /** Linked on first use. Addresses pass as longs: no segment stands behind them yet, or any more. */
