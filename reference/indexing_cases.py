@@ -70,7 +70,10 @@ def by_index(op: str, data: np.ndarray) -> dict[str, Any]:
         case["values"] = sample(data.dtype, narrowed(moved))
         result = data.copy()
         if op.startswith("add"):
-            np.add.at(result, key, case["values"])
+            # NumPy rounds a narrow float after each term, and Weft once.
+            sums = result.astype(np.float32) if "float" in data.dtype.name and data.itemsize < 4 else result
+            np.add.at(sums, key, case["values"])
+            result = sums.astype(result.dtype)
         elif along:
             np.put_along_axis(result, indices, case["values"], axis)
         else:

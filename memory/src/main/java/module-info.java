@@ -10,20 +10,25 @@ module dev.weft.memory {
 
     exports dev.weft.memory;
     exports dev.weft.memory.checkpoint;
-    exports dev.weft.memory.compute to
-            dev.weft.bench;
     exports dev.weft.memory.element to
             dev.weft.bench;
-    exports dev.weft.memory.engine to
+    exports dev.weft.memory.execution to
             dev.weft.bench,
             dev.weft.stubs;
     exports dev.weft.memory.file to
             dev.weft.bench;
-    exports dev.weft.memory.indexed to
+    exports dev.weft.memory.kernel.copy to
             dev.weft.stubs;
-    exports dev.weft.memory.kernel to
+    exports dev.weft.memory.kernel.index to
+            dev.weft.stubs;
+    exports dev.weft.memory.kernel.stubs to
             dev.weft.bench,
             dev.weft.stubs;
+    exports dev.weft.memory.machine to
+            dev.weft.bench,
+            dev.weft.stubs;
+    exports dev.weft.memory.plan to
+            dev.weft.bench;
 
-    uses dev.weft.memory.engine.Stubs;
+    uses dev.weft.memory.kernel.stubs.Stubs;
 }

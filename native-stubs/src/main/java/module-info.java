@@ -8,6 +8,6 @@ module dev.weft.stubs {
 
     exports dev.weft.stubs;
 
-    provides dev.weft.memory.engine.Stubs with
+    provides dev.weft.memory.kernel.stubs.Stubs with
             dev.weft.stubs.internal.NativeStubs;
 }

@@ -56,9 +56,13 @@ public final class BenchCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
+        return Usage.checked(spec, options::settings).call(this::run);
+    }
+
+    private int run() throws IOException {
         PrintWriter out = spec.commandLine().getOut();
         List<JsonObject> results = new ArrayList<>();
-        Conditions conditions = Usage.checked(spec, options::apply);
+        Conditions conditions = Usage.checked(spec, options::conditions);
         Disk disk = Usage.checked(spec, () -> new Disk(folder, gigabytes));
         Session session = new Session(options.workloads(), conditions, quick, options.python, disk, out, results);
         Output output = json == null ? null : new Output(json);

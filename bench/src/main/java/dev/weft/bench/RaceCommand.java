@@ -56,7 +56,11 @@ public final class RaceCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        Conditions conditions = Usage.checked(spec, options::apply);
+        return Usage.checked(spec, options::settings).call(this::run);
+    }
+
+    private int run() throws IOException {
+        Conditions conditions = Usage.checked(spec, options::conditions);
         List<Workload> workloads = options.workloads();
         if (folder != null) {
             if (Files.exists(folder) && !(Files.isDirectory(folder) && Files.isWritable(folder))) {

@@ -5,8 +5,8 @@ import dev.weft.bench.timing.Knobs;
 import dev.weft.bench.tune.JmhTrials;
 import dev.weft.bench.tune.Probe;
 import dev.weft.bench.tune.Tuner;
-import dev.weft.memory.engine.Knob;
-import dev.weft.memory.engine.Profile;
+import dev.weft.memory.machine.Knob;
+import dev.weft.memory.machine.Profile;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Files;
@@ -75,7 +75,7 @@ public final class TuneCommand implements Callable<Integer> {
         if (out == null && file.getParent() != null) {
             Files.createDirectories(file.getParent());
         }
-        Output.check(file);
+        Output output = new Output(file);
         Map<Knob, Integer> start = only.isEmpty() || !Files.exists(file) ? Map.of() : Profile.load(file.toString());
         if (noNative) {
             System.setProperty("weft.native", "false");
@@ -83,7 +83,7 @@ public final class TuneCommand implements Callable<Integer> {
 
         PrintWriter progress = spec.commandLine().getOut();
         progress.println("Tuning for " + Profile.cpu() + ". Keep the machine idle.");
-        Profile.save(file, new Tuner(Probe.builtIn(), trials, progress).tune(knobs, start));
+        output.write(Profile.format(new Tuner(Probe.builtIn(), trials, progress).tune(knobs, start)));
         progress.println("Saved " + file);
         progress.flush();
         return 0;

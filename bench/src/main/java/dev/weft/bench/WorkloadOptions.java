@@ -4,8 +4,8 @@ import dev.weft.bench.timing.Conditions;
 import dev.weft.bench.timing.Knobs;
 import dev.weft.bench.workload.Workload;
 import dev.weft.bench.workload.Workloads;
-import dev.weft.memory.engine.Engine;
-import dev.weft.memory.engine.Knob;
+import dev.weft.memory.machine.Knob;
+import dev.weft.memory.machine.Settings;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -48,15 +48,18 @@ final class WorkloadOptions {
         return only.isEmpty() ? all : Workloads.only(all, only);
     }
 
-    /** Sets up this JVM's engine, so it must come before the first use of a tensor. */
-    Conditions apply() {
+    Conditions conditions() {
+        return new Conditions(threads, heap);
+    }
+
+    /** The settings to run with. This must come before the first use of a tensor, which may load the stubs. */
+    Settings settings() {
         if (noNative) {
             System.setProperty("weft.native", "false");
         }
-        Map<Knob, Integer> settings = new EnumMap<>(Knob.class);
-        settings.putAll(Engine.current().settings());
-        settings.putAll(Knobs.parse(String.join(",", knobs)));
-        Engine.install(Knobs.engine(settings));
-        return new Conditions(threads, heap);
+        Map<Knob, Integer> chosen = new EnumMap<>(Knob.class);
+        chosen.putAll(Settings.current().knobs());
+        chosen.putAll(Knobs.parse(String.join(",", knobs)));
+        return Knobs.settings(chosen);
     }
 }

@@ -7,8 +7,8 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
-import dev.weft.memory.engine.Knob;
-import dev.weft.memory.engine.Profile;
+import dev.weft.memory.machine.Knob;
+import dev.weft.memory.machine.Profile;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -59,7 +59,7 @@ class CommandsTest {
     @Test
     void tuningSomeKnobsKeepsTheRestOfTheProfile() throws Exception {
         Path file = folder.resolve("profile");
-        Profile.save(file, Map.of(Knob.THREAD_KIB, 64));
+        Files.writeString(file, Profile.format(Map.of(Knob.THREAD_KIB, 64)));
         String progress = run(new TuneCommand(), "--only", "run-bits", "--minutes", 0.001, "--out", file);
         assertTrue(progress.contains("out of time"), progress);
         assertEquals(Map.of(Knob.THREAD_KIB, 64), Profile.load(file.toString()));

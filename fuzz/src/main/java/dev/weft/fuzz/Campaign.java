@@ -23,7 +23,7 @@ public final class Campaign {
             "dev.weft.memory.DType",
             "dev.weft.memory.file.**",
             "dev.weft.memory.checkpoint.**",
-            "dev.weft.memory.engine.Profile",
+            "dev.weft.memory.machine.Profile",
             "com.google.gson.stream.**");
 
     private final String name;

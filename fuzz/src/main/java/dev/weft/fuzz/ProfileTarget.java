@@ -4,8 +4,8 @@ import static dev.weft.fuzz.Checks.equal;
 import static dev.weft.fuzz.Checks.require;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.weft.memory.engine.Knob;
-import dev.weft.memory.engine.Profile;
+import dev.weft.memory.machine.Knob;
+import dev.weft.memory.machine.Profile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -33,15 +33,15 @@ final class ProfileTarget implements Target {
                 .replace("$jdk", Integer.toString(Runtime.version().feature()));
         Files.writeString(file, text, ISO_8859_1);
         List<String> warnings = new ArrayList<>();
-        Map<Knob, Integer> settings = load(warnings);
+        Map<Knob, Integer> knobs = load(warnings);
         if (!warnings.isEmpty()) {
-            require(warnings.size() == 1 && settings.isEmpty(), "a bad profile gives one warning and no settings");
+            require(warnings.size() == 1 && knobs.isEmpty(), "a bad profile gives one warning and no knobs");
             new Refusals(input).describesAFile(file, warnings.getFirst());
             return false;
         }
-        settings.forEach((knob, value) -> require(knob.candidates().contains(value), "a setting is a candidate"));
-        Profile.save(file, settings);
-        equal(settings, load(warnings), "the settings once saved");
+        knobs.forEach((knob, value) -> require(knob.candidates().contains(value), "a setting is a candidate"));
+        Files.writeString(file, Profile.format(knobs));
+        equal(knobs, load(warnings), "the knobs once saved");
         equal(List.of(), warnings, "the warnings once saved");
         return true;
     }
@@ -57,11 +57,11 @@ final class ProfileTarget implements Target {
 
     @Override
     public List<byte[]> writtenSeeds() throws IOException {
-        Profile.save(
+        Files.writeString(
                 file,
-                Arrays.stream(Knob.values())
+                Profile.format(Arrays.stream(Knob.values())
                         .collect(Collectors.toMap(
-                                knob -> knob, knob -> knob.candidates().getLast())));
+                                knob -> knob, knob -> knob.candidates().getLast()))));
         return List.of(Files.readAllBytes(file));
     }
 }

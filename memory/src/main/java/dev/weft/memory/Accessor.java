@@ -40,7 +40,7 @@ public abstract class Accessor {
                     "access " + tensor.describe() + ": the elements are complex; use getReal and getImaginary");
         }
         boolean strided = IndexMap.of(tensor.layout()).strides() != null;
-        Key key = new Key(Format.of(tensor), tensor.segment().getClass(), strided);
+        Key key = new Key(tensor.operand().format(), tensor.segment().getClass(), strided);
         return Templates.instance(MethodHandles.lookup(), Accessor.class, AccessorTemplate.class, key)
                 .over(tensor);
     }

@@ -1,17 +1,12 @@
 package dev.weft.memory;
 
-import dev.weft.memory.element.Format;
-import dev.weft.memory.engine.Engine;
-import dev.weft.memory.engine.Workers;
-import dev.weft.memory.kernel.Sides;
-import dev.weft.memory.plan.Job;
-import dev.weft.memory.plan.Outline;
-import dev.weft.memory.plan.Plan;
-import dev.weft.memory.plan.Planner;
-import dev.weft.views.index.Aliasing;
-import dev.weft.views.index.IndexMap;
-import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
+import dev.weft.memory.execution.Operand;
+import dev.weft.memory.execution.Workers;
+import dev.weft.memory.machine.Settings;
+import dev.weft.memory.operation.Arguments;
+import dev.weft.memory.operation.Copy;
+import dev.weft.memory.plan.CopyKey;
+import dev.weft.views.Shape;
 
 /**
  * A copy or a cast between two layouts, worked out once. A plan holds no buffer, never changes, and may run on many
@@ -21,19 +16,15 @@ import java.lang.foreign.MemorySegment;
  * a view with a long index list.
  */
 public final class CopyPlan {
-    /** Parts for each thread: a thread that starts late or runs slowly then holds up little. */
-    private static final int PARTS_PER_THREAD = 16;
-
-    private final Job job;
-    private final Plan plan;
+    private final Copy copy;
     private final Threads threads;
-    private final boolean confined;
+    /** For the text alone. Each run counts its threads anew, since its arenas may be others. */
+    private final Workers workers;
 
-    private CopyPlan(String operation, Tensor source, Tensor target, Threads threads) {
-        this.job = jobOf(operation, source, target);
-        this.plan = Planner.find(job);
+    private CopyPlan(Operand source, Operand target, Threads threads) {
+        this.copy = new Copy(source, target, Settings.current());
         this.threads = threads;
-        this.confined = threads.count() > 1 && isConfined(source.segment(), target.segment());
+        this.workers = copy.workers(source, target, threads);
     }
 
     /** {@linkplain #of(Tensor, Tensor, Threads) Plans} for the calling thread. */
@@ -48,21 +39,24 @@ public final class CopyPlan {
      * @throws IllegalArgumentException where that copy or cast would
      */
     public static CopyPlan of(Tensor source, Tensor target, Threads threads) {
-        return new CopyPlan(source.dtype() == target.dtype() ? "copy" : "cast", source, target, threads);
+        check(nameOf(source.dtype(), target.dtype()), source, target);
+        return new CopyPlan(source.operand(), target.operand(), threads);
     }
 
     static void copy(Tensor source, Tensor target, Threads threads) {
         if (source.dtype() != target.dtype()) {
             throw refused("copy", source, target, "the element types differ; castTo converts");
         }
-        new CopyPlan("copy", source, target, threads).execute(source, target);
+        check("copy", source, target);
+        Copy.run(source.operand(), target.operand(), threads, Settings.current());
     }
 
     static void cast(Tensor source, Tensor target, Threads threads) {
-        new CopyPlan("cast", source, target, threads).execute(source, target);
+        check("cast", source, target);
+        Copy.run(source.operand(), target.operand(), threads, Settings.current());
     }
 
-    private static Job jobOf(String operation, Tensor source, Tensor target) {
+    private static void check(String operation, Tensor source, Tensor target) {
         if (!source.shape().equals(target.shape())) {
             throw refused(operation, source, target, "the shapes differ, and a copy does not broadcast");
         }
@@ -70,13 +64,14 @@ public final class CopyPlan {
                 && (source.dtype().isComplex() || target.dtype().isComplex())) {
             throw refused(operation, source, target, "only real types can be cast");
         }
-        IndexMap written = mapOf(target);
-        if (written.aliasing() == Aliasing.CERTAIN) {
-            throw refused(
-                    operation, source, target, "the target repeats elements, through a broadcast, windows or a pad");
+        checkTarget(operation, source, target);
+    }
+
+    private static void checkTarget(String operation, Tensor source, Tensor target) {
+        String obstacle = Arguments.whyUnwritable(target.operand(), false);
+        if (obstacle != null) {
+            throw refused(operation, source, target, obstacle);
         }
-        Sides sides = Sides.of(source.segment(), target.segment());
-        return new Job(mapOf(source), written, Format.of(source), Format.of(target), sides, Engine.current());
     }
 
     /**
@@ -87,94 +82,36 @@ public final class CopyPlan {
      *     arrangement, or the target is read-only
      */
     public void run(Tensor source, Tensor target) {
-        if (!fits(source, job.source(), job.from())) {
-            throw misfit("source", source, target);
+        CopyKey key = copy.key();
+        Operand in = source.operand();
+        Operand out = target.operand();
+        if (!key.from().equals(in.format()) || !key.source().equals(in.map())) {
+            throw misfit("source", in, source, target);
         }
-        if (!fits(target, job.target(), job.to())) {
-            throw misfit("target", source, target);
+        if (!key.to().equals(out.format()) || !key.target().equals(out.map())) {
+            throw misfit("target", out, source, target);
         }
-        if (job.sides().matches(source.segment(), target.segment())) {
-            execute(source, target);
-        } else {
-            // Kernels are specialised to the kind of memory.
-            cast(source, target, threads);
-        }
+        checkTarget(nameOf(source.dtype(), target.dtype()), source, target);
+        copy.run(in, out, threads);
     }
 
-    private static boolean fits(Tensor tensor, IndexMap map, Format format) {
-        return format.describes(tensor) && map.equals(mapOf(tensor));
-    }
-
-    private void execute(Tensor source, Tensor target) {
-        MemorySegment in = source.segment();
-        MemorySegment out = target.segment();
-        if (out.isReadOnly()) {
-            throw refused(operation(), source, target, "the target is read-only");
-        }
-        long from = mapOf(source).base() * job.from().width();
-        long to = mapOf(target).base() * job.to().width();
-        if (overlaps(in, from, out, to)) {
-            executeOverlapping(source, target, from, to);
-        } else if (threads.count() == 1 || threadCount() == 1 || isConfined(in, out)) {
-            plan.run(in, from, out, to);
-        } else {
-            int parts = PARTS_PER_THREAD * threadCount();
-            Workers.run(threads, threadCount(), parts, part -> plan.run(in, from, out, to, part, parts));
-        }
-    }
-
-    /** Offsets into two arrays may well intersect, so the second test asks whether it is the same array. */
-    private boolean overlaps(MemorySegment in, long from, MemorySegment out, long to) {
-        long read = in.address() + from;
-        long written = out.address() + to;
-        return read < written + job.target().span() * job.to().width()
-                && written < read + job.source().span() * job.from().width()
-                && in.asOverlappingSlice(out).isPresent();
-    }
-
-    private void executeOverlapping(Tensor source, Tensor target, long from, long to) {
-        if (job.source().stages().isEmpty()
-                && job.target().stages().isEmpty()
-                && job.from().equals(job.to())) {
-            MemorySegment.copy(source.segment(), from, target.segment(), to, job.byteSize());
-            return;
-        }
-        try (Arena arena = threadCount() > 1 ? Arena.ofShared() : Arena.ofConfined()) {
-            Tensor held = Tensor.allocate(arena, source.dtype(), source.shape());
-            copy(source, held, threads);
-            cast(held, target, threads);
-        }
-    }
-
-    private int threadCount() {
-        return plan.isOrdered() ? 1 : job.engine().threadsFor(job.byteSize(), Math.min(threads.count(), 1024));
-    }
-
-    private static boolean isConfined(MemorySegment in, MemorySegment out) {
-        return Workers.isConfined(in) || Workers.isConfined(out);
-    }
-
-    private static IndexMap mapOf(Tensor tensor) {
-        return IndexMap.of(tensor.layout());
-    }
-
-    private String operation() {
-        return job.from().dtype() == job.to().dtype() ? "copy" : "cast";
+    private static String nameOf(DType from, DType to) {
+        return from == to ? "copy" : "cast";
     }
 
     private String title() {
-        return operation() + " " + job.from() + job.source().shape() + " to " + job.to()
-                + job.target().shape();
+        CopyKey key = copy.key();
+        Shape shape = key.source().shape();
+        return nameOf(key.from().dtype(), key.to().dtype()) + " " + key.from() + shape + " to " + key.to() + shape;
     }
 
-    private IllegalArgumentException misfit(String side, Tensor source, Tensor target) {
-        Tensor tensor = side.equals("source") ? source : target;
+    private IllegalArgumentException misfit(String side, Operand given, Tensor source, Tensor target) {
         return refused(
                 "run",
                 source,
                 target,
-                "the plan is to " + title() + ", and the " + side + ", " + Format.of(tensor) + " in the layout "
-                        + tensor.layout() + ", is not like the planned one");
+                "the plan is to " + title() + ", and the " + side + ", " + given.format() + " in the layout "
+                        + given.layout() + ", is not like the planned one");
     }
 
     private static IllegalArgumentException refused(String operation, Tensor source, Tensor target, String cause) {
@@ -188,25 +125,6 @@ public final class CopyPlan {
      */
     @Override
     public String toString() {
-        Outline outline = new Outline();
-        Outline inside = outline.add(title() + ", " + explainThreads());
-        plan.explain(inside);
-        if (job.engine().stubs() == null) {
-            inside.add("in pure Java, without the native stubs: " + job.engine().stubsObstacle());
-        }
-        return outline.toString();
-    }
-
-    private String explainThreads() {
-        if (threads.count() == 1) {
-            return "on 1 thread";
-        }
-        if (confined) {
-            return "on the calling thread, because an arena is confined";
-        }
-        if (threadCount() > 1) {
-            return "on " + threadCount() + " threads";
-        }
-        return "on 1 thread, because " + (plan.isOrdered() ? "the order of the writes matters" : "it is small");
+        return copy.explain(title() + ", on " + workers);
     }
 }

@@ -1,6 +1,6 @@
 package dev.weft.memory;
 
-import dev.weft.memory.file.Names;
+import dev.weft.memory.machine.Quotes;
 import java.util.Arrays;
 import java.util.Locale;
 
@@ -63,7 +63,7 @@ public enum DType {
             }
         }
         throw new IllegalArgumentException(
-                "no element type is named " + Names.quote(name) + "; the names are " + Arrays.toString(values()));
+                "no element type is named " + Quotes.quote(name) + "; the names are " + Arrays.toString(values()));
     }
 
     /** Returns the size of one element in bytes. */

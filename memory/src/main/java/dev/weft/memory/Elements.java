@@ -28,7 +28,7 @@ final class Elements {
 
     Elements(Tensor tensor) {
         segment = tensor.segment();
-        format = Format.of(tensor);
+        format = tensor.operand().format();
         partType = Conversions.partOf(tensor.dtype());
         map = IndexMap.of(tensor.layout());
         extents = tensor.shape().toArray();

@@ -1,6 +1,6 @@
 package dev.weft.memory;
 
-import dev.weft.memory.compute.Mapping;
+import dev.weft.memory.operation.traverse.LambdaMap;
 import java.util.function.DoubleBinaryOperator;
 import java.util.function.DoubleUnaryOperator;
 import java.util.function.IntBinaryOperator;
@@ -48,7 +48,7 @@ public final class Elementwise {
 
     /** Sets each element of the target to the function of the source's, in float32. */
     public static void mapFloat(Tensor source, Tensor target, FloatUnaryOperator function, Threads threads) {
-        Mapping.map(DType.FLOAT32, source, target, function, threads);
+        LambdaMap.map(DType.FLOAT32, source.operand(), target.operand(), function, threads);
     }
 
     /** {@linkplain #mapDouble(Tensor, Tensor, DoubleUnaryOperator, Threads) Maps} on the calling thread. */
@@ -58,7 +58,7 @@ public final class Elementwise {
 
     /** Sets each element of the target to the function of the source's, in float64. */
     public static void mapDouble(Tensor source, Tensor target, DoubleUnaryOperator function, Threads threads) {
-        Mapping.map(DType.FLOAT64, source, target, function, threads);
+        LambdaMap.map(DType.FLOAT64, source.operand(), target.operand(), function, threads);
     }
 
     /** {@linkplain #mapInt(Tensor, Tensor, IntUnaryOperator, Threads) Maps} on the calling thread. */
@@ -68,7 +68,7 @@ public final class Elementwise {
 
     /** Sets each element of the target to the function of the source's, in int32. */
     public static void mapInt(Tensor source, Tensor target, IntUnaryOperator function, Threads threads) {
-        Mapping.map(DType.INT32, source, target, function, threads);
+        LambdaMap.map(DType.INT32, source.operand(), target.operand(), function, threads);
     }
 
     /** {@linkplain #mapLong(Tensor, Tensor, LongUnaryOperator, Threads) Maps} on the calling thread. */
@@ -78,7 +78,7 @@ public final class Elementwise {
 
     /** Sets each element of the target to the function of the source's, in int64. */
     public static void mapLong(Tensor source, Tensor target, LongUnaryOperator function, Threads threads) {
-        Mapping.map(DType.INT64, source, target, function, threads);
+        LambdaMap.map(DType.INT64, source.operand(), target.operand(), function, threads);
     }
 
     /** {@linkplain #zipFloat(Tensor, Tensor, Tensor, FloatBinaryOperator, Threads) Zips} on the calling thread. */
@@ -89,7 +89,7 @@ public final class Elementwise {
     /** Sets each element of the target to the function of the two sources', in float32. */
     public static void zipFloat(
             Tensor first, Tensor second, Tensor target, FloatBinaryOperator function, Threads threads) {
-        Mapping.zip(DType.FLOAT32, first, second, target, function, threads);
+        LambdaMap.zip(DType.FLOAT32, first.operand(), second.operand(), target.operand(), function, threads);
     }
 
     /** {@linkplain #zipDouble(Tensor, Tensor, Tensor, DoubleBinaryOperator, Threads) Zips} on the calling thread. */
@@ -100,7 +100,7 @@ public final class Elementwise {
     /** Sets each element of the target to the function of the two sources', in float64. */
     public static void zipDouble(
             Tensor first, Tensor second, Tensor target, DoubleBinaryOperator function, Threads threads) {
-        Mapping.zip(DType.FLOAT64, first, second, target, function, threads);
+        LambdaMap.zip(DType.FLOAT64, first.operand(), second.operand(), target.operand(), function, threads);
     }
 
     /** {@linkplain #zipInt(Tensor, Tensor, Tensor, IntBinaryOperator, Threads) Zips} on the calling thread. */
@@ -110,7 +110,7 @@ public final class Elementwise {
 
     /** Sets each element of the target to the function of the two sources', in int32. */
     public static void zipInt(Tensor first, Tensor second, Tensor target, IntBinaryOperator function, Threads threads) {
-        Mapping.zip(DType.INT32, first, second, target, function, threads);
+        LambdaMap.zip(DType.INT32, first.operand(), second.operand(), target.operand(), function, threads);
     }
 
     /** {@linkplain #zipLong(Tensor, Tensor, Tensor, LongBinaryOperator, Threads) Zips} on the calling thread. */
@@ -121,6 +121,6 @@ public final class Elementwise {
     /** Sets each element of the target to the function of the two sources', in int64. */
     public static void zipLong(
             Tensor first, Tensor second, Tensor target, LongBinaryOperator function, Threads threads) {
-        Mapping.zip(DType.INT64, first, second, target, function, threads);
+        LambdaMap.zip(DType.INT64, first.operand(), second.operand(), target.operand(), function, threads);
     }
 }

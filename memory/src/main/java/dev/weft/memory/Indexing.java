@@ -1,9 +1,9 @@
 package dev.weft.memory;
 
-import dev.weft.memory.engine.Engine;
-import dev.weft.memory.indexed.Action;
-import dev.weft.memory.indexed.ByIndex;
-import dev.weft.memory.indexed.ByMask;
+import dev.weft.memory.kernel.index.Action;
+import dev.weft.memory.machine.Settings;
+import dev.weft.memory.operation.index.ByIndex;
+import dev.weft.memory.operation.index.ByMask;
 import java.lang.foreign.Arena;
 
 /**
@@ -13,12 +13,15 @@ import java.lang.foreign.Arena;
  *   <li>Any operand may be any view, in either byte order. If the target overlaps another operand, the result is as if
  *       that operand was read first. A masked position reads as its fill, and a write to it is dropped.
  *   <li>Indices are int32 or int64. Negative indices and axes count from the end. An index outside its axis throws
- *       {@link IndexOutOfBoundsException}: before anything is written, except in a take.
+ *       {@link IndexOutOfBoundsException}: before anything is written, except to the target of a take that shares no
+ *       memory with its source or its indices.
  *   <li>A mask is bool, int8 or uint8, and any element but 0 is set.
  *   <li>Writes take effect in row-major order, so the last put wins and sums have the same bits for any threads.
- *   <li>A sum is rounded to the element type after each term. Integers wrap, and the sum of bools is their or.
+ *   <li>Floats of 8 and 16 bits are summed in float32, and rounded once in each call. Other floats are summed in their own
+ *       type. Integers wrap, and the sum of bools is their or.
  *   <li>{@link IllegalArgumentException} is thrown, before anything is written, if a shape, an axis or the type of
- *       indices or a mask does not fit, or if the target's element type differs from that of the source or the values.
+ *       indices or a mask does not fit, or if the target is read-only or its element type differs from that of the
+ *       source or the values.
  *       Except for a sum, it is also thrown if the target was made through a broadcast, windows or a pad that maps two
  *       of its positions to one.
  * </ul>
@@ -28,7 +31,8 @@ public final class Indexing {
 
     /** {@linkplain #take(Tensor, int, Tensor, Tensor, Threads) Takes} into a new row-major tensor. */
     public static Tensor take(Arena arena, Tensor source, int axis, Tensor indices) {
-        Tensor target = Tensor.allocate(arena, source.dtype(), ByIndex.shapeOfTake(source, axis, indices));
+        Tensor target =
+                Tensor.allocate(arena, source.dtype(), ByIndex.shapeOfTake(source.operand(), axis, indices.operand()));
         take(source, axis, indices, target);
         return target;
     }
@@ -40,10 +44,10 @@ public final class Indexing {
 
     /**
      * Copies the slices that the indices name, as {@code numpy.take} does. The target's shape is the source's, with all
-     * the axes of the indices in place of {@code axis}. After a bad index, part of the target may have been written.
+     * the axes of the indices in place of {@code axis}.
      */
     public static void take(Tensor source, int axis, Tensor indices, Tensor target, Threads threads) {
-        byIndex(threads).slices(Action.TAKE, source, axis, indices, target);
+        byIndex(threads).slices(Action.TAKE, source.operand(), axis, indices.operand(), target.operand());
     }
 
     /** {@linkplain #put(Tensor, int, Tensor, Tensor, Threads) Puts} on the calling thread. */
@@ -56,7 +60,7 @@ public final class Indexing {
      * values broadcast to the shape that a take from the target would have.
      */
     public static void put(Tensor target, int axis, Tensor indices, Tensor values, Threads threads) {
-        byIndex(threads).slices(Action.PUT, target, axis, indices, values);
+        byIndex(threads).slices(Action.PUT, target.operand(), axis, indices.operand(), values.operand());
     }
 
     /** {@linkplain #add(Tensor, int, Tensor, Tensor, Threads) Adds} on the calling thread. */
@@ -69,7 +73,7 @@ public final class Indexing {
      * values broadcast to the shape that a take from the target would have.
      */
     public static void add(Tensor target, int axis, Tensor indices, Tensor values, Threads threads) {
-        byIndex(threads).slices(Action.ADD, target, axis, indices, values);
+        byIndex(threads).slices(Action.ADD, target.operand(), axis, indices.operand(), values.operand());
     }
 
     /** {@linkplain #takeAlongAxis(Tensor, int, Tensor, Tensor, Threads) Takes} on the calling thread. */
@@ -80,10 +84,10 @@ public final class Indexing {
     /**
      * Copies one element for each index, as {@code numpy.take_along_axis} does. The indices have the source's rank, and
      * on every other axis the two broadcast against each other. The target has that shape, with the indices' extent on
-     * {@code axis}. After a bad index, part of the target may have been written.
+     * {@code axis}.
      */
     public static void takeAlongAxis(Tensor source, int axis, Tensor indices, Tensor target, Threads threads) {
-        byIndex(threads).elements(Action.TAKE, source, axis, indices, target);
+        byIndex(threads).elements(Action.TAKE, source.operand(), axis, indices.operand(), target.operand());
     }
 
     /** {@linkplain #putAlongAxis(Tensor, int, Tensor, Tensor, Threads) Puts} on the calling thread. */
@@ -96,7 +100,7 @@ public final class Indexing {
      * {@code takeAlongAxis} from the target would have.
      */
     public static void putAlongAxis(Tensor target, int axis, Tensor indices, Tensor values, Threads threads) {
-        byIndex(threads).elements(Action.PUT, target, axis, indices, values);
+        byIndex(threads).elements(Action.PUT, target.operand(), axis, indices.operand(), values.operand());
     }
 
     /** {@linkplain #addAlongAxis(Tensor, int, Tensor, Tensor, Threads) Adds} on the calling thread. */
@@ -112,7 +116,7 @@ public final class Indexing {
      * whose indices would both broadcast and leave something out is refused.
      */
     public static void addAlongAxis(Tensor target, int axis, Tensor indices, Tensor values, Threads threads) {
-        byIndex(threads).elements(Action.ADD, target, axis, indices, values);
+        byIndex(threads).elements(Action.ADD, target.operand(), axis, indices.operand(), values.operand());
     }
 
     /** {@linkplain #accumulate(Tensor, Tensor, Threads) Accumulates} on the calling thread. */
@@ -125,7 +129,7 @@ public final class Indexing {
      * contribution counts: accumulating into the view that makes im2col is col2im.
      */
     public static void accumulate(Tensor target, Tensor values, Threads threads) {
-        byIndex(threads).accumulate(target, values);
+        byIndex(threads).accumulate(target.operand(), values.operand());
     }
 
     /** {@linkplain #countNonzero(Tensor, Threads) Counts} on the calling thread. */
@@ -135,12 +139,15 @@ public final class Indexing {
 
     /** Returns the number of positions at which the mask is set. */
     public static long countNonzero(Tensor mask, Threads threads) {
-        return byMask(threads).count(mask);
+        return byMask(threads).count(mask.operand());
     }
 
     /** {@linkplain #maskedSelect(Tensor, Tensor, Tensor, Threads) Selects} into a new tensor of rank 1, which they fill. */
     public static Tensor maskedSelect(Arena arena, Tensor source, Tensor mask) {
-        return byMask(Threads.one()).select(arena, source, mask);
+        long count = byMask(Threads.one()).countSelected(source.operand(), mask.operand());
+        Tensor target = Tensor.allocate(arena, source.dtype(), count);
+        maskedSelect(source, mask, target);
+        return target;
     }
 
     /** {@linkplain #maskedSelect(Tensor, Tensor, Tensor, Threads) Selects} on the calling thread. */
@@ -156,7 +163,7 @@ public final class Indexing {
      * @throws IllegalArgumentException unless the target has rank 1 and room for them all
      */
     public static long maskedSelect(Tensor source, Tensor mask, Tensor target, Threads threads) {
-        return byMask(threads).select(source, mask, target);
+        return byMask(threads).select(source.operand(), mask.operand(), target.operand());
     }
 
     /** {@linkplain #maskedAssign(Tensor, Tensor, Tensor, Threads) Assigns} on the calling thread. */
@@ -166,21 +173,20 @@ public final class Indexing {
 
     /**
      * Writes the first values, in row-major order, to the positions at which a mask of the target's shape is set. A
-     * single value goes to all of them. The other positions keep their bits, but may be stored again, so no other
-     * thread may write to them meanwhile.
+     * single value goes to all of them. No other position is written.
      *
      * @return the number of positions that are set
      * @throws IllegalArgumentException unless the values have rank 0 or 1, and are either one or enough
      */
     public static long maskedAssign(Tensor target, Tensor mask, Tensor values, Threads threads) {
-        return byMask(threads).assign(target, mask, values);
+        return byMask(threads).assign(target.operand(), mask.operand(), values.operand());
     }
 
     private static ByIndex byIndex(Threads threads) {
-        return new ByIndex(threads, Engine.current());
+        return new ByIndex(threads, Settings.current());
     }
 
     private static ByMask byMask(Threads threads) {
-        return new ByMask(threads, Engine.current());
+        return new ByMask(threads, Settings.current());
     }
 }

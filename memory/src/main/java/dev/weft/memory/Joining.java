@@ -1,6 +1,8 @@
 package dev.weft.memory;
 
-import dev.weft.memory.compute.Join;
+import dev.weft.memory.execution.Operand;
+import dev.weft.memory.machine.Settings;
+import dev.weft.memory.operation.Join;
 import java.lang.foreign.Arena;
 import java.util.List;
 
@@ -22,7 +24,7 @@ public final class Joining {
 
     /** {@linkplain #concatenate(List, int, Tensor, Threads) Concatenates} into a new row-major tensor. */
     public static Tensor concatenate(Arena arena, List<Tensor> parts, int axis) {
-        return Join.concatenation(parts, axis).into(arena);
+        return allocated(arena, Join.concatenation(operands(parts), axis));
     }
 
     /** {@linkplain #concatenate(List, int, Tensor, Threads) Concatenates} on the calling thread. */
@@ -35,12 +37,12 @@ public final class Joining {
      * and its extent on every other axis.
      */
     public static void concatenate(List<Tensor> parts, int axis, Tensor target, Threads threads) {
-        Join.concatenation(parts, axis).into(target, threads);
+        Join.concatenation(operands(parts), axis).into(target.operand(), threads, Settings.current());
     }
 
     /** {@linkplain #stack(List, int, Tensor, Threads) Stacks} into a new row-major tensor. */
     public static Tensor stack(Arena arena, List<Tensor> parts, int axis) {
-        return Join.stack(parts, axis).into(arena);
+        return allocated(arena, Join.stack(operands(parts), axis));
     }
 
     /** {@linkplain #stack(List, int, Tensor, Threads) Stacks} on the calling thread. */
@@ -53,6 +55,16 @@ public final class Joining {
      * the target's element type, and its shape without that axis.
      */
     public static void stack(List<Tensor> parts, int axis, Tensor target, Threads threads) {
-        Join.stack(parts, axis).into(target, threads);
+        Join.stack(operands(parts), axis).into(target.operand(), threads, Settings.current());
+    }
+
+    private static List<Operand> operands(List<Tensor> parts) {
+        return parts.stream().map(Tensor::operand).toList();
+    }
+
+    private static Tensor allocated(Arena arena, Join join) {
+        Tensor result = Tensor.allocate(arena, join.dtype(), join.shape());
+        join.into(result.operand(), Threads.one(), Settings.current());
+        return result;
     }
 }

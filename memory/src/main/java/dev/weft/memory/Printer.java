@@ -1,6 +1,5 @@
 package dev.weft.memory;
 
-import dev.weft.memory.element.Numerals;
 import dev.weft.views.Shape;
 import java.util.ArrayList;
 import java.util.Iterator;

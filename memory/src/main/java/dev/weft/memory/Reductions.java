@@ -1,7 +1,11 @@
 package dev.weft.memory;
 
-import dev.weft.memory.compute.Operator;
-import dev.weft.memory.compute.Reduction;
+import dev.weft.memory.kernel.SegmentKinds;
+import dev.weft.memory.kernel.fold.Operator;
+import dev.weft.memory.machine.Settings;
+import dev.weft.memory.operation.reduce.Reduction;
+import dev.weft.memory.tile.AxisOrder;
+import dev.weft.views.Shape;
 import java.lang.foreign.Arena;
 import java.util.stream.IntStream;
 
@@ -30,12 +34,12 @@ public final class Reductions {
 
     /** Returns the sum of all elements, as a tensor of rank 0 on the heap. */
     public static Tensor sum(Tensor source) {
-        return Reduction.ofAll(Operator.SUM, source);
+        return ofAll(Operator.SUM, source);
     }
 
     /** Returns the sums over one or more axes, as a new row-major tensor that lacks them. */
     public static Tensor sum(Arena arena, Tensor source, int axis, int... moreAxes) {
-        return new Reduction(Operator.SUM, source, axes(axis, moreAxes)).into(arena);
+        return allocated(arena, Operator.SUM, source, axis, moreAxes);
     }
 
     /** Writes the {@linkplain #sum(Tensor, int[], Tensor, Threads) sums} on the calling thread. */
@@ -45,17 +49,17 @@ public final class Reductions {
 
     /** Writes the sums over these axes to the target. With no axes, each element is its own result. */
     public static void sum(Tensor source, int[] axes, Tensor target, Threads threads) {
-        new Reduction(Operator.SUM, source, axes).into(target, threads);
+        new Reduction(Operator.SUM, source.operand(), axes).into(target.operand(), threads, Settings.current());
     }
 
     /** Returns the least of all elements, as a tensor of rank 0 on the heap. */
     public static Tensor min(Tensor source) {
-        return Reduction.ofAll(Operator.MIN, source);
+        return ofAll(Operator.MIN, source);
     }
 
     /** Returns the minima over one or more axes, as a new row-major tensor that lacks them. */
     public static Tensor min(Arena arena, Tensor source, int axis, int... moreAxes) {
-        return new Reduction(Operator.MIN, source, axes(axis, moreAxes)).into(arena);
+        return allocated(arena, Operator.MIN, source, axis, moreAxes);
     }
 
     /** Writes the {@linkplain #min(Tensor, int[], Tensor, Threads) minima} on the calling thread. */
@@ -65,17 +69,17 @@ public final class Reductions {
 
     /** Writes the minima over these axes to the target. With no axes, each element is its own result. */
     public static void min(Tensor source, int[] axes, Tensor target, Threads threads) {
-        new Reduction(Operator.MIN, source, axes).into(target, threads);
+        new Reduction(Operator.MIN, source.operand(), axes).into(target.operand(), threads, Settings.current());
     }
 
     /** Returns the greatest of all elements, as a tensor of rank 0 on the heap. */
     public static Tensor max(Tensor source) {
-        return Reduction.ofAll(Operator.MAX, source);
+        return ofAll(Operator.MAX, source);
     }
 
     /** Returns the maxima over one or more axes, as a new row-major tensor that lacks them. */
     public static Tensor max(Arena arena, Tensor source, int axis, int... moreAxes) {
-        return new Reduction(Operator.MAX, source, axes(axis, moreAxes)).into(arena);
+        return allocated(arena, Operator.MAX, source, axis, moreAxes);
     }
 
     /** Writes the {@linkplain #max(Tensor, int[], Tensor, Threads) maxima} on the calling thread. */
@@ -85,10 +89,22 @@ public final class Reductions {
 
     /** Writes the maxima over these axes to the target. With no axes, each element is its own result. */
     public static void max(Tensor source, int[] axes, Tensor target, Threads threads) {
-        new Reduction(Operator.MAX, source, axes).into(target, threads);
+        new Reduction(Operator.MAX, source.operand(), axes).into(target.operand(), threads, Settings.current());
     }
 
-    private static int[] axes(int first, int[] more) {
-        return IntStream.concat(IntStream.of(first), IntStream.of(more)).toArray();
+    private static Tensor ofAll(Operator operator, Tensor source) {
+        Reduction reduction = new Reduction(operator, source.operand(), AxisOrder.rowMajor(source.rank()));
+        Tensor result = Tensor.wrap(SegmentKinds.array(reduction.dtype(), 1), reduction.dtype(), Shape.of());
+        reduction.into(result.operand(), Threads.one(), Settings.current());
+        return result;
+    }
+
+    private static Tensor allocated(Arena arena, Operator operator, Tensor source, int axis, int[] moreAxes) {
+        int[] axes =
+                IntStream.concat(IntStream.of(axis), IntStream.of(moreAxes)).toArray();
+        Reduction reduction = new Reduction(operator, source.operand(), axes);
+        Tensor result = Tensor.allocate(arena, reduction.dtype(), reduction.shape());
+        reduction.into(result.operand(), Threads.one(), Settings.current());
+        return result;
     }
 }

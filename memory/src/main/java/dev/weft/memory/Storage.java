@@ -1,28 +1,16 @@
 package dev.weft.memory;
 
-import dev.weft.memory.element.Format;
-import dev.weft.memory.element.Numbers;
 import dev.weft.views.Shape;
 import java.lang.foreign.MemorySegment;
-import java.nio.ByteOrder;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 
-/** How much memory a tensor takes, and its ways into and out of Java arrays. */
+/** A tensor's ways into and out of Java arrays. */
 final class Storage {
     /** The longest array that every JVM can make. */
     private static final int MAX_ARRAY_LENGTH = Integer.MAX_VALUE - 8;
 
     private Storage() {}
-
-    static long byteSize(String operation, DType dtype, Shape shape) {
-        long bytes = shape.size() * dtype.byteSize();
-        if (bytes < 0 || Math.multiplyHigh(shape.size(), dtype.byteSize()) != 0) {
-            throw new IllegalArgumentException(
-                    operation + " " + dtype + shape + ": the size is past the limit of 2^63 - 1 bytes");
-        }
-        return bytes;
-    }
 
     /** All of an array or a buffer as a tensor. */
     static Tensor whole(MemorySegment segment, DType dtype, long[] extents) {
@@ -37,14 +25,6 @@ final class Storage {
                     + " elements, and the data has " + count);
         }
         return Tensor.wrap(segment, dtype, shape);
-    }
-
-    /** A tensor of rank 0 on the heap. */
-    static Tensor scalar(Number value, DType dtype, ByteOrder order) {
-        Tensor scalar = Tensor.wrap(MemorySegment.ofArray(new byte[dtype.byteSize()]), dtype, Shape.of())
-                .withOrder(order);
-        Numbers.store(value, Format.of(scalar), scalar.segment(), 0);
-        return scalar;
     }
 
     static <A> A toArray(Tensor tensor, DType dtype, IntFunction<A> allocate, Function<A, MemorySegment> segmentOf) {

@@ -1,12 +1,15 @@
 package dev.weft.memory;
 
+import dev.weft.memory.element.Format;
 import dev.weft.memory.element.Numbers;
-import dev.weft.memory.engine.Engine;
-import dev.weft.memory.indexed.Operands;
+import dev.weft.memory.execution.Operand;
+import dev.weft.memory.machine.Settings;
+import dev.weft.memory.operation.Allocation;
+import dev.weft.memory.operation.Arguments;
+import dev.weft.memory.operation.Copy;
 import dev.weft.views.Layout;
 import dev.weft.views.Shape;
 import dev.weft.views.Viewable;
-import dev.weft.views.index.Aliasing;
 import dev.weft.views.index.Layers;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -36,7 +39,8 @@ public final class Tensor implements Viewable<Tensor> {
     private final DType dtype;
     private final ByteOrder order;
     private final Layers layout;
-    /** Made on first use, so that a view costs nothing for it. Racy but safe: it is immutable. */
+    // Made on first use, so that a view costs nothing for them. Racy but safe: they are immutable.
+    private @Nullable Operand operand;
     private @Nullable Elements elements;
 
     private Tensor(MemorySegment segment, DType dtype, ByteOrder order, Layers layout) {
@@ -53,7 +57,7 @@ public final class Tensor implements Viewable<Tensor> {
 
     /** Allocates a row-major tensor of zeros. With the native stubs, a large one lies on huge pages. */
     public static Tensor allocate(Arena arena, DType dtype, Shape shape) {
-        return wrap(Engine.allocate(arena, Storage.byteSize("allocate", dtype, shape)), dtype, Layout.rowMajor(shape));
+        return wrap(Allocation.zeros(arena, dtype, shape), dtype, Layout.rowMajor(shape));
     }
 
     /** Views the start of a segment as a row-major tensor, in native byte order. */
@@ -68,7 +72,7 @@ public final class Tensor implements Viewable<Tensor> {
      * @throws IllegalArgumentException if the segment is shorter than the layout's source
      */
     public static Tensor wrap(MemorySegment segment, DType dtype, Layout layout) {
-        long needed = Storage.byteSize("wrap", dtype, layout.sourceShape());
+        long needed = Allocation.byteSize("wrap", dtype, layout.sourceShape());
         if (needed > segment.byteSize()) {
             throw new IllegalArgumentException("wrap " + dtype + layout.shape() + ": the layout reaches " + needed
                     + " bytes, and the segment has " + segment.byteSize());
@@ -139,8 +143,9 @@ public final class Tensor implements Viewable<Tensor> {
      * through a pad, a roll, an index list or a layout of your own, it may be absent even so.
      */
     public Optional<MemorySegment> denseSegment() {
-        return Operands.isDense(this, ByteOrder.nativeOrder()) || size() == 0
-                ? Optional.of(Operands.reach(this))
+        Operand view = operand();
+        return (view.isDense() && !view.format().swapped()) || size() == 0
+                ? Optional.of(view.reach())
                 : Optional.empty();
     }
 
@@ -322,6 +327,16 @@ public final class Tensor implements Viewable<Tensor> {
                 && elements().set(Double.doubleToRawLongBits(value), DType.FLOAT64, position);
     }
 
+    /** This tensor as the engine sees it. */
+    Operand operand() {
+        Operand known = operand;
+        if (known == null) {
+            known = new Operand(segment, Format.of(dtype, order), layout);
+            operand = known;
+        }
+        return known;
+    }
+
     private Elements elements() {
         Elements known = elements;
         if (known == null) {
@@ -382,14 +397,8 @@ public final class Tensor implements Viewable<Tensor> {
      *     elements, as for the target of a {@linkplain #copyTo(Tensor, Threads) copy}
      */
     public void fill(Number value, Threads threads) {
-        if (layout.simplified().aliasing() == Aliasing.CERTAIN) {
-            throw new IllegalArgumentException("fill " + describe() + " with " + value
-                    + ": a broadcast, windows or a pad repeats its elements; fill the tensor behind it");
-        }
-        if (segment.isReadOnly()) {
-            throw new IllegalArgumentException("fill " + describe() + " with " + value + ": it is read-only");
-        }
-        Storage.scalar(fitting("fill", value), dtype, order).broadcast(shape()).copyTo(this, threads);
+        new Arguments(() -> "fill " + describe() + " with " + value).requireWritable(operand());
+        Copy.fill(fitting("fill", value), operand(), Objects.requireNonNull(threads, "threads"), Settings.current());
     }
 
     /** Returns a row-major copy in new memory, in native byte order. */

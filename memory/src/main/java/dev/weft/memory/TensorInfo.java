@@ -1,5 +1,6 @@
 package dev.weft.memory;
 
+import dev.weft.memory.operation.Allocation;
 import dev.weft.views.Shape;
 import java.util.Objects;
 import java.util.Optional;
@@ -25,7 +26,7 @@ public final class TensorInfo {
      * @throws IllegalArgumentException if its size is past 2^63 - 1 bytes
      */
     public static TensorInfo of(DType dtype, Shape shape) {
-        return new TensorInfo(dtype.toString(), dtype, shape, Storage.byteSize("describe", dtype, shape));
+        return new TensorInfo(dtype.toString(), dtype, shape, Allocation.byteSize("describe", dtype, shape));
     }
 
     /**

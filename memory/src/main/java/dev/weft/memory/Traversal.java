@@ -1,10 +1,11 @@
 package dev.weft.memory;
 
-import dev.weft.memory.compute.Cursor;
-import dev.weft.memory.compute.Handover;
-import dev.weft.memory.compute.Operand;
-import dev.weft.memory.compute.Sweep;
-import dev.weft.memory.indexed.Call;
+import dev.weft.memory.kernel.map.BodyCaller;
+import dev.weft.memory.kernel.map.Cursor;
+import dev.weft.memory.machine.Settings;
+import dev.weft.memory.operation.Arguments;
+import dev.weft.memory.operation.traverse.TraversalOperand;
+import dev.weft.memory.operation.traverse.Traverser;
 import dev.weft.views.Shape;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
@@ -29,7 +30,7 @@ import java.util.stream.Collectors;
  *
  * <p>The operands are numbered from 0 as they are added, and broadcast to one shape as in NumPy. Each position is in
  * exactly one run. The order of the runs, and of the positions within them, is the traversal's choice. An operand whose
- * memory does not hold such runs is staged through a small buffer, and {@linkplain Tensor#castTo(Tensor, Threads) cast}
+ * memory does not hold such runs, or is a mapped file, is staged through a small buffer, and {@linkplain Tensor#castTo(Tensor, Threads) cast}
  * on the way if it was asked for as another type.
  *
  * <ul>
@@ -45,7 +46,7 @@ import java.util.stream.Collectors;
 public final class Traversal {
     private static final Traversal EMPTY = new Traversal(List.of());
 
-    private final List<Operand> operands;
+    private final List<TraversalOperand> operands;
 
     /**
      * The same number of elements of each operand: adjacent, in native byte order, in the type asked for, and not
@@ -74,7 +75,7 @@ public final class Traversal {
         }
     }
 
-    private Traversal(List<Operand> operands) {
+    private Traversal(List<TraversalOperand> operands) {
         this.operands = operands;
     }
 
@@ -90,7 +91,7 @@ public final class Traversal {
 
     /** Returns this with one more operand, which is read and cast to a type. */
     public Traversal read(Tensor source, DType as) {
-        return with(Operand.read(source, as));
+        return with(TraversalOperand.read(source.operand(), as));
     }
 
     /** Returns this with one more operand, which is {@linkplain #write(Tensor, DType) written}. */
@@ -103,7 +104,7 @@ public final class Traversal {
      * arbitrary contents, so every element of them must be written.
      */
     public Traversal write(Tensor target, DType as) {
-        return with(Operand.written(target, as));
+        return with(TraversalOperand.written(target.operand(), as));
     }
 
     /** Returns this with one more operand, which is read and written. */
@@ -113,15 +114,15 @@ public final class Traversal {
 
     /** Returns this with one more operand, which is cast to a type, read and written, and cast back. */
     public Traversal update(Tensor tensor, DType as) {
-        return with(Operand.updated(tensor, as));
+        return with(TraversalOperand.updated(tensor.operand(), as));
     }
 
-    private Traversal with(Operand operand) {
-        if (operands.size() == Sweep.MOST_OPERANDS) {
+    private Traversal with(TraversalOperand operand) {
+        if (operands.size() == Traverser.MOST_OPERANDS) {
             throw new IllegalArgumentException(
-                    "traverse (" + operand + "): one more operand is past the limit of " + Sweep.MOST_OPERANDS);
+                    "traverse (" + operand + "): one more operand is past the limit of " + Traverser.MOST_OPERANDS);
         }
-        List<Operand> longer = new ArrayList<>(operands);
+        List<TraversalOperand> longer = new ArrayList<>(operands);
         longer.add(operand);
         return new Traversal(List.copyOf(longer));
     }
@@ -132,7 +133,7 @@ public final class Traversal {
      * @throws IllegalArgumentException where {@link #forEach(Consumer, Threads)} would
      */
     public Shape shape() {
-        return sweep().shape();
+        return traverser().shape();
     }
 
     /** {@linkplain #forEach(Consumer, Threads) Walks} on the calling thread. */
@@ -150,21 +151,23 @@ public final class Traversal {
      */
     public void forEach(Consumer<? super Run> body, Threads threads) {
         Objects.requireNonNull(body, "body");
-        sweep().run(
+        traverser()
+                .run(
                         Objects.requireNonNull(threads, "threads"),
-                        cursor -> Handover.INSTANCE.call(body, new Run(cursor)));
+                        Settings.current(),
+                        cursor -> BodyCaller.INSTANCE.call(body, new Run(cursor)));
     }
 
-    private Sweep sweep() {
-        Call call = new Call(this::name);
+    private Traverser traverser() {
+        Arguments arguments = new Arguments(this::name);
         if (operands.isEmpty()) {
-            throw call.refuse("there is no operand");
+            throw arguments.refuse("there is no operand");
         }
-        return new Sweep(call, operands);
+        return new Traverser(arguments, operands);
     }
 
     private String name() {
-        return operands.stream().map(Operand::toString).collect(Collectors.joining(", ", "traverse (", ")"));
+        return operands.stream().map(TraversalOperand::toString).collect(Collectors.joining(", ", "traverse (", ")"));
     }
 
     /**
@@ -174,8 +177,8 @@ public final class Traversal {
     @Override
     public String toString() {
         try {
-            Sweep sweep = sweep();
-            return "traverse " + sweep.shape() + ": " + sweep.explain();
+            Traverser traverser = traverser();
+            return "traverse " + traverser.shape() + ": " + traverser.explain();
         } catch (IllegalArgumentException | IllegalStateException | WrongThreadException e) {
             return String.valueOf(e.getMessage());
         }

@@ -1,9 +1,9 @@
 package dev.weft.memory;
 
 import dev.weft.memory.file.BlockWriter;
-import dev.weft.memory.file.Names;
 import dev.weft.memory.file.NpyHeader;
 import dev.weft.memory.file.Progress;
+import dev.weft.memory.machine.Quotes;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -120,7 +120,7 @@ public final class WriteOptions {
                 described.add(describe.apply(name, tensor));
             } catch (IllegalArgumentException e) {
                 throw new IllegalArgumentException(
-                        "tensor " + Names.quote(name) + ", " + tensor.describe() + ": " + e.getMessage(), e);
+                        "tensor " + Quotes.quote(name) + ", " + tensor.describe() + ": " + e.getMessage(), e);
             }
         });
         return described;

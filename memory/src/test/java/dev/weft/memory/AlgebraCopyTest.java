@@ -65,7 +65,7 @@ class AlgebraCopyTest {
             Tensor view = stored.view(layout);
             Tensor dense =
                     Tensor.wrap(new int[(int) layout.size()], layout.shape().toArray());
-            Engines.with(Engines.at(256), () -> {
+            TestSettings.at(256).run(() -> {
                 for (String plan : List.of(PlainCopy.check(view, dense), PlainCopy.check(dense, view))) {
                     assertTrue(plan.contains("vector "), plan);
                 }

@@ -2,12 +2,10 @@ package dev.weft.memory;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import dev.weft.memory.engine.Engine;
-import dev.weft.memory.kernel.Specialisation;
+import dev.weft.memory.machine.Settings;
 import dev.weft.views.Layout;
 import dev.weft.views.PadMode;
 import dev.weft.views.Shape;
@@ -16,7 +14,6 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteOrder;
 import java.util.Collections;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
@@ -102,7 +99,7 @@ class CopyPlanTest {
         Tensor view = samples.dense(DType.UINT8, 1080, 1920, 3)
                 .slice("28:1052, 448:1472, ::-1")
                 .permute(2, 0, 1);
-        Engines.with(Engines.at(128), () -> {
+        TestSettings.at(128).run(() -> {
             String plan = CopyPlan.of(view, Tensor.allocate(arena, DType.UINT8, view.shape()))
                     .toString();
             assertTrue(plan.startsWith("copy uint8[3, 1024, 1024] to uint8[3, 1024, 1024], on 1 thread"), plan);
@@ -111,38 +108,18 @@ class CopyPlanTest {
         });
     }
 
-    /** Not eager, so the kernel rehearses on these buffers between the scalar copies. */
-    @Test
-    void staysRightWhileAKernelRehearses() {
-        Tensor frame = samples.dense(DType.UINT8, 300, 701, 3);
-        for (Tensor view : List.of(
-                frame.take(2, 1, 2, 0, 2, 1).permute(2, 0, 1),
-                frame.slice("..., 1").copy(arena).flip(0).transpose())) {
-            Tensor target = samples.dense(DType.UINT8, view.shape().toArray());
-            long before = Specialisation.lastRehearsal();
-            Engines.with(new Engine(128, Map.of()).withoutStubs(), () -> {
-                for (int k = 0; k < 60; k++) {
-                    view.copyTo(target);
-                }
-                target.fill(0);
-                assertExplains("until the JIT has compiled", view, target);
-            });
-            assertNotEquals(before, Specialisation.lastRehearsal());
-        }
-    }
-
     @Test
     void explainsEverySlowPath() {
         Tensor source = samples.dense(DType.FLOAT32, 50, 40);
         Tensor target = samples.dense(DType.FLOAT32, 50, 40);
-        Engines.with(Engines.at(256), () -> {
+        TestSettings.at(256).run(() -> {
             assertExplains("is not built in", source.view(new Samples.Mirrored(source.shape())), target);
             assertExplains("may repeat", source.slice(":3"), target.take(0, 1, 0, 1));
             assertExplains("gaps", source.slice(":, :20"), target.slice(":, ::2"));
             assertExplains(
                     "too far apart", source.slice(":, 0"), target.reshape(-1).slice(":50"));
         });
-        Engines.with(Engines.at(0), () -> assertExplains("vectors are turned off", source.flip(1), target));
+        TestSettings.at(0).run(() -> assertExplains("vectors are turned off", source.flip(1), target));
     }
 
     @Test
@@ -172,7 +149,7 @@ class CopyPlanTest {
         long[] rows = LongStream.range(0, 1024).map(k -> k ^ 511).toArray();
         Tensor source = samples.dense(DType.FLOAT32, 512, 1024).transpose();
         Tensor target = samples.dense(DType.FLOAT64, 1024, 512).take(0, rows);
-        Engines.with(new Engine(256, Map.of()), () -> assertExplains("scratch tile", source, target));
+        new Settings(256, Map.of()).run(() -> assertExplains("scratch tile", source, target));
     }
 
     @Test
@@ -202,8 +179,7 @@ class CopyPlanTest {
         Tensor huge = Tensor.allocate(arena, DType.UINT8, rows, 1024);
         row.broadcast(rows, 1024).copyTo(huge, Threads.upTo(2));
         // A vector kernel reverses the rows on either side of byte 2^31, but for the last.
-        Engines.with(
-                Engine.current().eager(), () -> row.flip().broadcast(39, 1024).copyTo(huge.slice("-40:-1")));
+        Settings.current().eager().run(() -> row.flip().broadcast(39, 1024).copyTo(huge.slice("-40:-1")));
         Tensor tail = Tensor.allocate(arena, DType.UINT8, 1024, 40);
         huge.slice("-40:").transpose().copyTo(tail);
         for (long k = 0; k < 1024; k++) {

@@ -1,6 +1,6 @@
 package dev.weft.memory;
 
-import dev.weft.memory.engine.Engine;
+import dev.weft.memory.machine.Settings;
 import dev.weft.views.Layout;
 import dev.weft.views.Shape;
 import java.lang.foreign.Arena;
@@ -11,16 +11,21 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.ShrinkingMode;
 
-/** Any copy, on any engine, agrees with the plain evaluation, and changes no byte outside its target. */
+/** Any copy, on any settings, agrees with the plain evaluation, and changes no byte outside its target. */
 class CopyPropertyTest {
     @Property(tries = 1500, seed = "1", shrinking = ShrinkingMode.OFF)
     void smallCopiesAgree(@ForAll long seed) {
-        check(seed, 4_000);
+        check(seed, 4_000, false);
     }
 
     @Property(tries = 100, seed = "2", shrinking = ShrinkingMode.OFF)
     void copiesOfManyTilesAgree(@ForAll long seed) {
-        check(seed, 150_000);
+        check(seed, 150_000, false);
+    }
+
+    @Property(tries = 400, seed = "4", shrinking = ShrinkingMode.OFF)
+    void copiesOfMappedFilesAgree(@ForAll long seed) {
+        check(seed, seed % 8 == 0 ? 150_000 : 8_000, true);
     }
 
     /** A short run moves as one wider element, of which the gaps on either side need be no multiple. */
@@ -34,11 +39,11 @@ class CopyPropertyTest {
             Layout reads = random.nextBoolean() ? samples.spaced(shape) : Layout.morton(shape);
             Tensor source = samples.tensor(dtype, reads, false);
             Tensor target = samples.tensor(dtype, samples.spaced(shape), false);
-            Engines.with(Engines.at(samples.any(Engines.WIDTHS)), () -> PlainCopy.check(source, target));
+            TestSettings.at(samples.any(TestSettings.WIDTHS)).run(() -> PlainCopy.check(source, target));
         }
     }
 
-    private static void check(long seed, long most) {
+    private static void check(long seed, long most, boolean mapped) {
         try (Arena arena = Arena.ofShared()) {
             Samples samples = new Samples(seed, arena);
             SplittableRandom random = samples.random();
@@ -49,8 +54,12 @@ class CopyPropertyTest {
             Tensor source = inAnyOrder(samples.tensor(from, reads, random.nextInt(4) == 0), random);
             Tensor target =
                     inAnyOrder(samples.tensor(to, samples.target(reads.shape()), random.nextInt(4) == 0), random);
-            Engine engine = Engines.random(random);
-            Engines.with(engine, () -> PlainCopy.check(source, target, Threads.upTo(random.nextInt(1, 4))));
+            Settings settings = TestSettings.random(random);
+            int files = mapped ? random.nextInt(1, 4) : 0;
+            settings.run(() -> PlainCopy.check(
+                    (files & 1) != 0 ? Samples.mapped(source) : source,
+                    (files & 2) != 0 ? Samples.mapped(target) : target,
+                    Threads.upTo(random.nextInt(1, 4))));
         }
     }
 

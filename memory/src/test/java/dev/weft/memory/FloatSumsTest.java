@@ -6,8 +6,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
-import dev.weft.memory.engine.Engine;
-import dev.weft.memory.engine.Knob;
+import dev.weft.memory.machine.Knob;
+import dev.weft.memory.machine.Settings;
 import dev.weft.views.Layout;
 import dev.weft.views.Shape;
 import java.io.BufferedReader;
@@ -70,26 +70,26 @@ class FloatSumsTest {
 
     @Test
     void threadsChangeNoBit() {
-        assertSameBits(new Engine(0, Map.of(Knob.THREAD_KIB, 64)), noise(Shape.of(90_000)));
+        assertSameBits(new Settings(0, Map.of(Knob.THREAD_KIB, 64)), noise(Shape.of(90_000)));
     }
 
     @Test
     void theVectorWidthChangesNoBit() {
-        for (int bits : Engines.WIDTHS) {
-            assertSameBits(Engines.at(bits), noise(Shape.of(9000)));
+        for (int bits : TestSettings.WIDTHS) {
+            assertSameBits(TestSettings.at(bits), noise(Shape.of(9000)));
         }
     }
 
-    /** Sums 4500 values or a multiple, as matrices of several shapes: from an array on an engine, and as they are. */
-    private void assertSameBits(Engine engine, Tensor values) {
+    /** Sums 4500 values or a multiple, as matrices of several shapes: from an array on an settings, and as they are. */
+    private void assertSameBits(Settings settings, Tensor values) {
         Tensor array = Tensor.wrap(values.toFloatArray());
         for (long columns : new long[] {1, 3, 100, 4500}) {
             for (int axis = 0; axis < 2; axis++) {
                 int[] axes = {axis};
                 Tensor first = Reductions.sum(arena, values.reshape(-1, columns), axis);
                 Tensor again = Tensor.allocate(arena, FLOAT32, first.shape());
-                Engines.with(engine, () -> Reductions.sum(array.reshape(-1, columns), axes, again, Threads.upTo(5)));
-                Oracles.assertSameMemory(first, again, columns + " columns over axis " + axis + " on " + engine);
+                settings.run(() -> Reductions.sum(array.reshape(-1, columns), axes, again, Threads.upTo(5)));
+                Oracles.assertSameMemory(first, again, columns + " columns over axis " + axis + " on " + settings);
             }
         }
     }

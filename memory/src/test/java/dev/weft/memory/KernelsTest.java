@@ -4,8 +4,8 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.weft.memory.element.Bits;
-import dev.weft.memory.engine.Engine;
-import dev.weft.memory.engine.Knob;
+import dev.weft.memory.machine.Knob;
+import dev.weft.memory.machine.Settings;
 import dev.weft.views.Layout;
 import dev.weft.views.Shape;
 import java.lang.foreign.Arena;
@@ -34,7 +34,7 @@ class KernelsTest {
     @ParameterizedTest
     @ValueSource(ints = {512, 256, 128, 0})
     void runs(int bits) {
-        forEachWidth(Engines.at(bits), (samples, dtype) -> {
+        forEachWidth(TestSettings.at(bits), (samples, dtype) -> {
             for (long bytes : new long[] {16, 24, 56, 64, 72, 128, 136, 520, 1000}) {
                 long length = bytes / dtype.byteSize();
                 expect("vector copy of", samples, samples.dense(dtype, 5, length + 3), view -> view.slice(":, 3:"));
@@ -45,7 +45,7 @@ class KernelsTest {
     @ParameterizedTest
     @ValueSource(ints = {512, 256, 128, 0})
     void fills(int bits) {
-        forEachWidth(Engines.at(bits), (samples, dtype) -> {
+        forEachWidth(TestSettings.at(bits), (samples, dtype) -> {
             for (long length : new long[] {16, 17, 100, 1001}) {
                 expect("vector fill", samples, samples.dense(dtype, 3, 1), view -> view.broadcast(3, length));
                 expect(
@@ -60,7 +60,7 @@ class KernelsTest {
     @ParameterizedTest
     @ValueSource(ints = {512, 256, 128, 0})
     void reversalsAndSmallStrides(int bits) {
-        forEachWidth(Engines.at(bits), (samples, dtype) -> {
+        forEachWidth(TestSettings.at(bits), (samples, dtype) -> {
             for (long length : new long[] {259, 2051}) {
                 Tensor source = samples.dense(dtype, 2, length);
                 expect("vector reversal", samples, source, view -> view.flip(1));
@@ -78,7 +78,7 @@ class KernelsTest {
     @ParameterizedTest
     @ValueSource(ints = {512, 256, 128, 0})
     void channels(int bits) {
-        forEachWidth(Engines.at(bits), (samples, dtype) -> {
+        forEachWidth(TestSettings.at(bits), (samples, dtype) -> {
             for (int channels = 2; channels <= 4; channels++) {
                 Tensor pixels = samples.dense(dtype, 3, 131, channels).slice(":, 1:");
                 expect("vector de-interleave of " + channels, samples, pixels, view -> view.permute(2, 0, 1));
@@ -120,7 +120,7 @@ class KernelsTest {
                 Layout.swizzled(Shape.of(32, 64), 3, 0, 3).reshape(-1),
                 Layout.swizzled(Shape.of(2, 1024), 5, 0, 5),
                 Layout.swizzled(Shape.of(16, 256), 3, 1, -7));
-        forEachWidth(Engines.at(bits), (samples, dtype) -> {
+        forEachWidth(TestSettings.at(bits), (samples, dtype) -> {
             for (Layout layout : layouts) {
                 Tensor scrambled = samples.tensor(dtype, layout, false);
                 Tensor dense = samples.dense(dtype, layout.shape().toArray());
@@ -136,7 +136,7 @@ class KernelsTest {
     @ParameterizedTest
     @ValueSource(ints = {512, 256, 128, 0})
     void shufflesFusedWithCasts(int bits) {
-        Engines.with(Engines.at(bits), () -> {
+        TestSettings.at(bits).run(() -> {
             try (Arena arena = Arena.ofConfined()) {
                 Samples samples = new Samples(bits, arena);
                 for (DType dtype : List.of(DType.UINT8, DType.INT16, DType.BFLOAT16, DType.INT32)) {
@@ -155,9 +155,9 @@ class KernelsTest {
     @ValueSource(ints = {512, 256, 128, 0})
     void transposesInEveryForm(int bits) {
         for (int form : Knob.TRANSPOSE_FORM.candidates()) {
-            Map<Knob, Integer> settings = new EnumMap<>(Engines.at(bits).settings());
-            settings.put(Knob.TRANSPOSE_FORM, form);
-            forEachWidth(new Engine(bits, settings).withoutStubs().eager(), (samples, dtype) -> {
+            Map<Knob, Integer> knobs = new EnumMap<>(TestSettings.at(bits).knobs());
+            knobs.put(Knob.TRANSPOSE_FORM, form);
+            forEachWidth(new Settings(bits, knobs).withoutStubs().eager(), (samples, dtype) -> {
                 for (long[] shape : new long[][] {{8, 8}, {16, 16}, {9, 40}, {33, 17}, {70, 67}, {512, 20}}) {
                     Tensor source = samples.dense(dtype, shape);
                     expect("vector transpose", samples, source, Tensor::transpose);
@@ -175,7 +175,7 @@ class KernelsTest {
     @ParameterizedTest
     @ValueSource(ints = {512, 256, 128, 0})
     void castsToAndFromFloat32(int bits) {
-        Engines.with(Engines.at(bits), () -> {
+        TestSettings.at(bits).run(() -> {
             try (Arena arena = Arena.ofConfined()) {
                 Samples samples = new Samples(bits, arena);
                 for (DType dtype : CAST) {
@@ -219,16 +219,16 @@ class KernelsTest {
             bytes.setLong(k, k);
         }
         for (DType dtype : List.of(DType.FLOAT16, DType.BFLOAT16)) {
-            Engines.with(
-                    Engines.at(bits),
-                    () -> PlainCopy.check(bytes, Tensor.wrap(new short[256]).reinterpret(dtype)));
+            TestSettings.at(bits)
+                    .run(() ->
+                            PlainCopy.check(bytes, Tensor.wrap(new short[256]).reinterpret(dtype)));
         }
     }
 
     @ParameterizedTest
     @ValueSource(ints = {512, 256, 128, 0})
     void castsBetweenAllRealTypes(int bits) {
-        Engines.with(Engines.at(bits), () -> {
+        TestSettings.at(bits).run(() -> {
             try (Arena arena = Arena.ofConfined()) {
                 Samples samples = new Samples(bits, arena);
                 for (DType from : DType.values()) {
@@ -245,10 +245,10 @@ class KernelsTest {
         });
     }
 
-    private static void forEachWidth(Engine engine, BiConsumer<Samples, DType> test) {
-        Engines.with(engine, () -> {
+    private static void forEachWidth(Settings settings, BiConsumer<Samples, DType> test) {
+        settings.run(() -> {
             try (Arena arena = Arena.ofConfined()) {
-                WIDTHS.forEach(dtype -> test.accept(new Samples(engine.vectorBits(), arena), dtype));
+                WIDTHS.forEach(dtype -> test.accept(new Samples(settings.vectorBits(), arena), dtype));
             }
         });
     }
@@ -257,7 +257,7 @@ class KernelsTest {
         Tensor view = steps.apply(source);
         String plan =
                 PlainCopy.check(view, samples.dense(view.dtype(), view.shape().toArray()));
-        boolean vectors = Engine.current().vectorBits() > 0;
+        boolean vectors = Settings.current().vectorBits() > 0;
         assertTrue(
                 vectors ? plan.contains(kernel) : !plan.contains("vector "),
                 () -> "expected " + kernel + " in\n" + plan);

@@ -21,10 +21,11 @@ final class Oracles {
 
     private Oracles() {}
 
-    /** Random bytes behind a layout, in either kind of memory and either byte order. */
+    /** Random bytes behind a layout, in any kind of memory and either byte order. */
     static Tensor random(Samples samples, DType dtype, Layout layout) {
         Tensor tensor = samples.tensor(dtype, layout, samples.random().nextBoolean());
-        return samples.random().nextInt(6) == 0 ? tensor.withOrder(ByteOrder.BIG_ENDIAN) : tensor;
+        int variant = samples.random().nextInt(6);
+        return variant == 0 ? tensor.withOrder(ByteOrder.BIG_ENDIAN) : variant == 1 ? Samples.mapped(tensor) : tensor;
     }
 
     /** The same view of a copy of all the memory. */

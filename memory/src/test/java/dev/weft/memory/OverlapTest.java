@@ -2,7 +2,7 @@ package dev.weft.memory;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 
-import dev.weft.memory.engine.Engine;
+import dev.weft.memory.machine.Settings;
 import dev.weft.views.Layout;
 import dev.weft.views.Shape;
 import dev.weft.views.Slice;
@@ -80,7 +80,7 @@ class OverlapTest {
     private static void on(DType dtype, Shape shape, boolean heap, Consumer<Tensor> test) {
         try (Arena arena = Arena.ofShared()) {
             Tensor tensor = new Samples(1, arena).tensor(dtype, Layout.rowMajor(shape), heap);
-            Engines.with(Engine.current().eager(), () -> test.accept(tensor));
+            Settings.current().eager().run(() -> test.accept(tensor));
         }
     }
 }

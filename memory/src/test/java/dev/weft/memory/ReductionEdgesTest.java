@@ -29,8 +29,8 @@ class ReductionEdgesTest {
                 expected[1][(int) at[0]] += source.getLong(at);
             });
             Tensor floats = source.cast(arena, FLOAT32);
-            for (int bits : Engines.WIDTHS) {
-                Engines.with(Engines.at(bits), () -> {
+            for (int bits : TestSettings.WIDTHS) {
+                TestSettings.at(bits).run(() -> {
                     assertArrayEquals(
                             expected[0], Reductions.sum(arena, floats, 0).toLongArray());
                     assertArrayEquals(
@@ -45,10 +45,9 @@ class ReductionEdgesTest {
         for (int rows : new int[] {1, 2}) {
             Tensor ones =
                     Tensor.wrap(new float[] {1}).broadcast(rows, (1 << 15) + 3).copy(arena);
-            for (int bits : Engines.WIDTHS) {
-                Engines.with(
-                        Engines.at(bits),
-                        () -> assertEquals(
+            for (int bits : TestSettings.WIDTHS) {
+                TestSettings.at(bits)
+                        .run(() -> assertEquals(
                                 (1 << 15) + 3, Reductions.sum(arena, ones, 1).getInt(rows - 1)));
             }
         }

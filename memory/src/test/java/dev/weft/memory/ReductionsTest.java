@@ -71,10 +71,10 @@ class ReductionsTest {
                 for (int axis = 0; axis < 2; axis++) {
                     int[] axes = {axis};
                     Tensor first = check(samples, kind, source, axes);
-                    int bits = Engines.WIDTHS.get(turn++ / 2 % 3);
+                    int bits = TestSettings.WIDTHS.get(turn++ / 2 % 3);
                     Tensor again = Oracles.twin(first);
                     again.fill(77);
-                    Engines.with(Engines.at(bits), () -> kind.run(source, axes, again, Threads.one()));
+                    TestSettings.at(bits).run(() -> kind.run(source, axes, again, Threads.one()));
                     Oracles.assertSameMemory(first, again, kind + " of " + dtype + " at " + bits);
                 }
             }
@@ -135,7 +135,7 @@ class ReductionsTest {
 
     @Test
     void aNanPropagatesFromAnyPosition() {
-        for (int bits : Engines.WIDTHS) {
+        for (int bits : TestSettings.WIDTHS) {
             for (int at : new int[] {0, 40, 66}) {
                 Tensor source = Tensor.allocate(arena, FLOAT32, 67, 67);
                 source.setFloat(Float.NaN, at, at);
@@ -143,8 +143,7 @@ class ReductionsTest {
                 float[] expected = new float[67];
                 expected[at] = Float.NaN;
                 for (Kind kind : Kind.values()) {
-                    Engines.with(
-                            Engines.at(bits), () -> kind.run(source, new int[] {at % 3 % 2}, target, Threads.one()));
+                    TestSettings.at(bits).run(() -> kind.run(source, new int[] {at % 3 % 2}, target, Threads.one()));
                     assertArrayEquals(expected, target.toFloatArray());
                 }
             }

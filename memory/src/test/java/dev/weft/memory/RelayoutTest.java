@@ -6,7 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import dev.weft.memory.engine.Engine;
+import dev.weft.memory.machine.Settings;
 import dev.weft.views.Shape;
 import dev.weft.views.inference.BufferLayout;
 import dev.weft.views.inference.Constraint;
@@ -126,7 +126,7 @@ class RelayoutTest {
 
     private static String plan(int bits, Tensor source, Tensor target) {
         StringBuilder plan = new StringBuilder();
-        Engines.with(new Engine(bits, Map.of()).withoutStubs().eager(), () -> plan.append(CopyPlan.of(source, target)));
+        new Settings(bits, Map.of()).withoutStubs().eager().run(() -> plan.append(CopyPlan.of(source, target)));
         return plan.toString();
     }
 }

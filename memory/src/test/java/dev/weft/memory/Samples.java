@@ -6,8 +6,13 @@ import dev.weft.views.Shape;
 import dev.weft.views.Slice;
 import dev.weft.views.index.Aliasing;
 import dev.weft.views.index.IndexMap;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -63,6 +68,26 @@ public final class Samples {
         MemorySegment segment = MemorySegment.ofArray(bytes);
         return Tensor.wrap(
                 (heap ? segment : arena.allocate(bytes.length, 64).copyFrom(segment)).asSlice(skipped), dtype, layout);
+    }
+
+    /** The same view of a copy of all its memory, which lies in a mapped file. */
+    public static Tensor mapped(Tensor tensor) {
+        return Tensor.wrap(
+                        mapped(tensor.segment().byteSize()).copyFrom(tensor.segment()), tensor.dtype(), tensor.layout())
+                .withOrder(tensor.order());
+    }
+
+    /** Zeros in a sparse file that has no name any more. */
+    public static MemorySegment mapped(long byteSize) {
+        try (FileChannel file = FileChannel.open(
+                Files.createTempFile("weft", ".bin"),
+                StandardOpenOption.READ,
+                StandardOpenOption.WRITE,
+                StandardOpenOption.DELETE_ON_CLOSE)) {
+            return file.map(FileChannel.MapMode.READ_WRITE, 0, byteSize, Arena.ofAuto());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     public Tensor dense(DType dtype, long... extents) {

@@ -3,7 +3,7 @@ package dev.weft.memory;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
-import dev.weft.memory.engine.Profile;
+import dev.weft.memory.machine.Profile;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.nio.file.Files;

@@ -173,7 +173,7 @@ class TensorTest {
     @Test
     void aFillOfReadOnlyMemoryNamesTheFill() {
         Tensor tensor = Tensor.wrap(ByteBuffer.allocate(2).asReadOnlyBuffer(), DType.UINT8);
-        assertRefused("fill uint8[2] with 1: it is read-only", () -> tensor.fill(1));
+        assertRefused("fill uint8[2] with 1: the target is read-only", () -> tensor.fill(1));
     }
 
     @Test
@@ -181,7 +181,7 @@ class TensorTest {
         int[] data = new int[3];
         Tensor.wrap(data).take(0, 2, 2, 0).fill(4);
         assertRefused(
-                "fill int32[2, 3] with 5: a broadcast, windows or a pad repeats its elements; fill the tensor behind it",
+                "fill int32[2, 3] with 5: the target repeats elements, through a broadcast, windows or a pad",
                 () -> Tensor.wrap(data).broadcast(2, 3).fill(5));
         assertArrayEquals(new int[] {4, 0, 4}, data);
     }

@@ -4,8 +4,11 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import dev.weft.memory.engine.Workers;
+import dev.weft.memory.execution.Workers;
 import java.lang.foreign.Arena;
+import java.lang.ref.WeakReference;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
@@ -51,7 +54,7 @@ class ThreadsTest {
         AtomicInteger finished = new AtomicInteger();
         assertThrows(
                 ArithmeticException.class,
-                () -> Workers.run(Threads.upTo(2, counting), 2, 100, _ -> {
+                () -> Workers.all(Threads.upTo(2, counting)).run(100, _ -> {
                     if (Thread.currentThread().equals(caller)) {
                         while (helping.getCount() > 0) {
                             Thread.onSpinWait();
@@ -65,6 +68,33 @@ class ThreadsTest {
                 }));
         assertTrue(Thread.interrupted());
         assertEquals(1, finished.get());
+    }
+
+    @Test
+    void aBusyExecutorHoldsNoOperandsAndFewHelpers() {
+        List<Runnable> queue = new ArrayList<>();
+        Threads threads = Threads.upTo(2, queue::add);
+        WeakReference<float[]> operand = copiedArray(threads);
+        assertEquals(1, queue.size());
+        for (int attempt = 0; attempt < 10 && !operand.refersTo(null); attempt++) {
+            System.gc();
+        }
+        assertTrue(operand.refersTo(null));
+
+        for (int call = 0; call < 5000; call++) {
+            Workers.all(threads).run(2, _ -> {});
+        }
+        int queued = queue.size();
+        assertTrue(queued <= 1024, queued + " helpers");
+        queue.forEach(Runnable::run);
+        Workers.all(threads).run(2, _ -> {});
+        assertEquals(queued + 1, queue.size());
+    }
+
+    private static WeakReference<float[]> copiedArray(Threads threads) {
+        float[] array = new float[1 << 18];
+        Tensor.wrap(array).flip(0).copyTo(Tensor.wrap(new float[array.length]), threads);
+        return new WeakReference<>(array);
     }
 
     @Test

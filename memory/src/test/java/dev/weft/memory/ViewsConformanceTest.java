@@ -9,7 +9,7 @@ import com.google.gson.Gson;
 import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
-import dev.weft.memory.engine.Engine;
+import dev.weft.memory.machine.Settings;
 import dev.weft.views.PadMode;
 import dev.weft.views.Shape;
 import dev.weft.views.index.RowMajor;
@@ -37,11 +37,11 @@ class ViewsConformanceTest {
     Stream<DynamicTest> everyCaseHolds() throws IOException {
         List<JsonObject> cases = Cases.lines(Cases.path("views.jsonl"));
         assertTrue(cases.size() > 0);
-        Engine engine = Engine.current().eager();
+        Settings settings = Settings.current().eager();
         return cases.stream()
                 .map(json -> DynamicTest.dynamicTest(json.get("shape") + " " + json.get("steps"), () -> {
                     try (Arena arena = Arena.ofConfined()) {
-                        Engines.with(engine, () -> check(json, arena));
+                        settings.run(() -> check(json, arena));
                     }
                 }));
     }

@@ -4,7 +4,8 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import dev.weft.memory.engine.Engine;
+import dev.weft.memory.kernel.stubs.StubsLoader;
+import dev.weft.memory.machine.Settings;
 import dev.weft.stubs.internal.NativeStubs;
 import java.io.IOException;
 import java.io.InputStream;
@@ -36,10 +37,10 @@ final class EntryPoints {
 
     /**
      * Runs the work with an upcall in front of each kernel, and returns those that it never called. The work must use
-     * one thread, an engine of its own, and no array: a call on an array may not come back into Java.
+     * one thread, an settings of its own, and no array: a call on an array may not come back into Java.
      */
     static Set<String> missedBy(Runnable work) throws IOException, ReflectiveOperationException {
-        Object stubs = Engine.current().stubs();
+        Object stubs = StubsLoader.stubs(Settings.current());
         Field field = NativeStubs.class.getDeclaredField("library");
         field.setAccessible(true);
         SymbolLookup library = (SymbolLookup) field.get(stubs);

@@ -14,7 +14,7 @@ import dev.weft.memory.Reductions;
 import dev.weft.memory.Tensor;
 import dev.weft.memory.Threads;
 import dev.weft.memory.Traversal;
-import dev.weft.memory.engine.Engine;
+import dev.weft.memory.machine.Settings;
 import dev.weft.views.Layout;
 import dev.weft.views.Shape;
 import java.lang.foreign.Arena;
@@ -44,8 +44,11 @@ class FaultsTest {
             .copy(Arena.global());
     private static final Tensor ALL = Tensor.allocate(Arena.global(), DType.BOOL, SHAPE);
 
-    private final List<Engine> engines = List.of(
-            Setups.inC(false), Setups.inC(true), Setups.inJava(Engine.current().vectorBits()), Setups.inJava(0));
+    private final List<Settings> engines = List.of(
+            Setups.inC(false),
+            Setups.inC(true),
+            Setups.inJava(Settings.current().vectorBits()),
+            Setups.inJava(0));
     private final List<Thread> workers = new CopyOnWriteArrayList<>();
     private final Threads three =
             Threads.upTo(3, task -> workers.add(Thread.ofPlatform().start(task)));
@@ -113,8 +116,8 @@ class FaultsTest {
     @ParameterizedTest
     @EnumSource
     void anArenaClosesMeanwhile(Operation operation) {
-        for (Engine engine : engines) {
-            Setups.with(engine, () -> {
+        for (Settings settings : engines) {
+            settings.run(() -> {
                 for (Threads threads : List.of(Threads.one(), three)) {
                     closeMeanwhile(operation, threads, true);
                     closeMeanwhile(operation, threads, false);
@@ -162,7 +165,7 @@ class FaultsTest {
     @ParameterizedTest
     @EnumSource
     void aLayoutThrowsOrPointsOutside(Operation operation) {
-        Setups.with(engines.getFirst(), () -> {
+        engines.getFirst().run(() -> {
             for (Threads threads : List.of(Threads.one(), three)) {
                 failsWith(ArithmeticException.class, operation, threads, _ -> {
                     throw new ArithmeticException();
@@ -195,8 +198,8 @@ class FaultsTest {
     @ParameterizedTest
     @EnumSource
     void anInterruptIsKeptAndCutsNothingShort(Operation operation) {
-        for (Engine engine : engines) {
-            Setups.with(engine, () -> {
+        for (Settings settings : engines) {
+            settings.run(() -> {
                 Thread.currentThread().interrupt();
                 works(operation, three);
                 assertTrue(Thread.interrupted());
@@ -214,7 +217,7 @@ class FaultsTest {
     @ParameterizedTest
     @EnumSource
     void theOperationIsThreaded(Operation operation) {
-        Setups.with(engines.getFirst(), () -> works(operation, three));
+        engines.getFirst().run(() -> works(operation, three));
         assertFalse(workers.isEmpty());
     }
 

@@ -3,7 +3,7 @@ package dev.weft.stubs;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import dev.weft.memory.engine.Engine;
+import dev.weft.memory.machine.Settings;
 import java.lang.foreign.Arena;
 import java.util.Set;
 import java.util.SplittableRandom;
@@ -39,28 +39,28 @@ class GuardPageTest {
 
         /** At the CPU's own width, or the least at which every kernel is chosen. */
         public static void main(String[] args) {
-            Engine engine = Setups.inJava(Math.max(Engine.current().vectorBits(), 256));
-            String plans = move(engine);
+            Settings settings = Setups.inJava(Math.max(Settings.current().vectorBits(), 256));
+            String plans = move(settings);
             reached(plans, "vector reversal", "vector gather", "vector shuffle");
             reached(plans, "vector interleave", "vector de-interleave");
-            onEachSide(engine, samples -> new GuardedComputing(samples).run());
+            onEachSide(settings, samples -> new GuardedComputing(samples).run());
         }
     }
 
     /** Runs the operations that have kernels in C too, and returns the plans of the copies. */
-    private static String move(Engine engine) {
+    private static String move(Settings settings) {
         StringBuilder plans = new StringBuilder();
-        onEachSide(engine, samples -> {
+        onEachSide(settings, samples -> {
             new GuardedCopies(samples, plans).run();
             new GuardedIndexing(samples).run();
         });
         return plans.toString();
     }
 
-    private static void onEachSide(Engine engine, Consumer<GuardedSamples> work) {
+    private static void onEachSide(Settings settings, Consumer<GuardedSamples> work) {
         for (Guarded side : Guarded.values()) {
             try (Arena arena = Arena.ofConfined()) {
-                Setups.with(engine, () -> work.accept(new GuardedSamples(side, arena, new SplittableRandom(1))));
+                settings.run(() -> work.accept(new GuardedSamples(side, arena, new SplittableRandom(1))));
             }
         }
     }

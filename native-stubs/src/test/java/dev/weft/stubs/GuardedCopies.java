@@ -3,7 +3,8 @@ package dev.weft.stubs;
 import dev.weft.memory.CopyPlan;
 import dev.weft.memory.DType;
 import dev.weft.memory.Tensor;
-import dev.weft.memory.engine.Engine;
+import dev.weft.memory.kernel.stubs.StubsLoader;
+import dev.weft.memory.machine.Settings;
 import dev.weft.views.Layout;
 import dev.weft.views.PadMode;
 import dev.weft.views.Shape;
@@ -61,7 +62,7 @@ record GuardedCopies(GuardedSamples samples, StringBuilder plans) {
     private void transposes(DType dtype) {
         copy(samples.noise(dtype, 32, 33).transpose());
         copy(samples.noise(dtype, 47, 35).flip().transpose());
-        if (Engine.current().stubs() != null) {
+        if (StubsLoader.stubs(Settings.current()) != null) {
             copy(samples.noise(dtype, 261, 4096 / dtype.byteSize()).transpose());
         }
     }

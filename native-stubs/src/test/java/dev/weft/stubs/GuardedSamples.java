@@ -4,7 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import dev.weft.memory.DType;
 import dev.weft.memory.Tensor;
-import dev.weft.memory.engine.Engine;
+import dev.weft.memory.machine.Settings;
 import dev.weft.views.Shape;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -16,12 +16,12 @@ import java.util.function.Consumer;
 record GuardedSamples(Guarded side, Arena arena, SplittableRandom random) {
     static final List<DType> WIDTHS = List.of(DType.UINT8, DType.INT16, DType.FLOAT32, DType.FLOAT64);
 
-    private static final Engine SCALAR = Setups.inJava(0);
+    private static final Settings SCALAR = Setups.inJava(0);
 
     void check(Tensor target, Consumer<Tensor> operation) {
         MemorySegment expected =
                 side.allocate(arena, target.segment().byteSize()).copyFrom(target.segment());
-        Setups.with(SCALAR, () -> operation.accept(Tensor.wrap(expected, target.dtype(), target.layout())));
+        SCALAR.run(() -> operation.accept(Tensor.wrap(expected, target.dtype(), target.layout())));
         operation.accept(target);
         assertEquals(-1, expected.mismatch(target.segment()), target::describe);
     }
@@ -49,7 +49,7 @@ record GuardedSamples(Guarded side, Arena arena, SplittableRandom random) {
 
     private Tensor guarded(long[] values, DType dtype, long... extents) {
         Tensor tensor = side.allocate(arena, dtype, extents);
-        Setups.with(SCALAR, () -> Tensor.wrap(values).reshape(extents).castTo(tensor));
+        SCALAR.run(() -> Tensor.wrap(values).reshape(extents).castTo(tensor));
         return tensor;
     }
 }

@@ -11,7 +11,7 @@ import dev.weft.memory.Indexing;
 import dev.weft.memory.Tensor;
 import dev.weft.memory.Threads;
 import dev.weft.memory.element.Conversions;
-import dev.weft.memory.engine.Engine;
+import dev.weft.memory.machine.Settings;
 import dev.weft.views.Shape;
 import dev.weft.views.index.RowMajor;
 import java.lang.foreign.Arena;
@@ -29,20 +29,19 @@ import org.junit.jupiter.params.provider.ValueSource;
 class NativeKernelsTest {
     private static final List<DType> WIDTHS = List.of(DType.UINT8, DType.INT16, DType.FLOAT32, DType.FLOAT64);
 
-    private final Engine before = Engine.current();
+    private Settings settings = Settings.current();
     private final SplittableRandom random = new SplittableRandom(1);
     private final Arena arena = Arena.ofShared();
 
     @AfterEach
-    void restore() {
-        Engine.install(before);
+    void free() {
         arena.close();
     }
 
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
     void copiesRuns(boolean streams) {
-        install(streams);
+        settings = Setups.inC(streams);
         for (long bytes : new long[] {22, 31, 32, 33, 63, 64, 65, 96, 127, 128, 191, 256, 300, 1000, 4096}) {
             String kernel = streams && bytes >= 128 ? "native streaming copy" : "native copy";
             Tensor source = noise(DType.UINT8, 3, 17, bytes + 5).slice(":, 1:, 5:");
@@ -58,11 +57,11 @@ class NativeKernelsTest {
     void transposesInEveryWayOfReading() {
         for (DType dtype : WIDTHS) {
             for (long[] shape : new long[][] {{32, 33}, {67, 130}, {130, 47}}) {
-                install(false);
+                settings = Setups.inC(false);
                 Tensor source = noise(dtype, shape);
                 expectInDense("elements, cached", source.transpose());
                 expectInDense("elements, cached", source.flip().transpose());
-                install(true);
+                settings = Setups.inC(true);
                 expectInDense("elements, prefetched", source.transpose());
             }
             Tensor crowded = noise(dtype, 300, 4096 / dtype.byteSize());
@@ -73,7 +72,7 @@ class NativeKernelsTest {
 
     @Test
     void streamsGathersAndReversals() {
-        install(true);
+        settings = Setups.inC(true);
         for (DType dtype : WIDTHS) {
             // Of rows of an odd length, some are aligned and some are not.
             Tensor target = Tensor.allocate(arena, dtype, 70, 1001);
@@ -85,7 +84,7 @@ class NativeKernelsTest {
     @Test
     void transposesShortRuns() {
         for (boolean far : new boolean[] {false, true}) {
-            install(far);
+            settings = Setups.inC(far);
             expectInDense(
                     "native copy of 16-byte runs",
                     noise(DType.FLOAT64, 70, 300, 2).permute(1, 0, 2));
@@ -94,7 +93,7 @@ class NativeKernelsTest {
 
     @Test
     void saturatesToNarrowIntegers() {
-        install(false);
+        settings = Setups.inC(false);
         Tensor floats = noise(DType.FLOAT32, 3, 70_001);
         for (long k = 0; k < 70_001; k++) {
             floats.setFloat(k - 35_000 + random.nextInt(-3, 4) / 4f, 0, k);
@@ -109,7 +108,7 @@ class NativeKernelsTest {
 
     @Test
     void shufflesNarrowLanes() {
-        install(false);
+        settings = Setups.inC(false);
         for (DType dtype : List.of(DType.UINT8, DType.INT16)) {
             for (int channels = 2; channels <= 4; channels++) {
                 Tensor pixels = noise(dtype, 5, 331, channels).slice(":, 1:");
@@ -131,7 +130,7 @@ class NativeKernelsTest {
 
     @Test
     void castsEveryFloat16() {
-        install(false);
+        settings = Setups.inC(false);
         Tensor halves = noise(DType.FLOAT16, (1 << 16) + 3);
         for (long k = 0; k < 1 << 16; k++) {
             halves.setBits(k, k);
@@ -148,7 +147,7 @@ class NativeKernelsTest {
 
     @Test
     void roundsToEveryBfloat16() {
-        install(false);
+        settings = Setups.inC(false);
         Tensor floats = noise(DType.FLOAT32, 3, (1 << 16) + 5);
         for (long k = 0; k < 3 << 16; k++) {
             floats.setBits((k << 16) + 0x7fff + (k >> 16), k >> 16, k & 0xffff);
@@ -180,7 +179,7 @@ class NativeKernelsTest {
 
     @Test
     void refusesEveryBadIndex() {
-        install(true);
+        settings = Setups.inC(true);
         for (long length : new long[] {1, 6, 100}) {
             for (long bad : new long[] {50, -51, Long.MAX_VALUE, Long.MIN_VALUE, 1L << 62}) {
                 long[] indices = new long[100];
@@ -200,17 +199,11 @@ class NativeKernelsTest {
 
     private void sameAsJava(boolean streams, Tensor target, Runnable operation) {
         byte[] start = target.segment().toArray(JAVA_BYTE);
-        Engine.install(before.withoutStubs());
-        operation.run();
+        Settings.current().withoutStubs().run(operation);
         MemorySegment expected = MemorySegment.ofArray(target.segment().toArray(JAVA_BYTE));
         target.segment().copyFrom(MemorySegment.ofArray(start));
-        install(streams);
-        operation.run();
+        Setups.inC(streams).run(operation);
         assertEquals(-1, expected.mismatch(target.segment()));
-    }
-
-    private static void install(boolean far) {
-        Engine.install(Setups.inC(far));
     }
 
     /** Random bytes at a random alignment, on or off the heap, with a margin after them. */
@@ -235,14 +228,14 @@ class NativeKernelsTest {
         expect(kernel, source, noise(source.dtype(), source.shape().toArray()));
     }
 
-    private static void expect(String kernel, Tensor source, Tensor target) {
+    private void expect(String kernel, Tensor source, Tensor target) {
         Tensor expected = Tensor.wrap(
                 MemorySegment.ofArray(target.segment().toArray(JAVA_BYTE)), target.dtype(), target.layout());
         long[] position = new long[source.shape().rank()];
         for (long k = 0; k < source.shape().size(); k++, RowMajor.advance(source.shape(), position)) {
             expected.setBits(Conversions.convert(source.getBits(position), source.dtype(), target.dtype()), position);
         }
-        CopyPlan plan = CopyPlan.of(source, target);
+        CopyPlan plan = settings.call(() -> CopyPlan.of(source, target));
         plan.run(source, target);
         assertTrue(plan.toString().contains(kernel), () -> "expected " + kernel + " in\n" + plan);
         assertEquals(-1, expected.segment().mismatch(target.segment()), plan::toString);

@@ -1,6 +1,7 @@
 package dev.weft.stubs;
 
-import dev.weft.memory.engine.Engine;
+import dev.weft.memory.kernel.stubs.StubsLoader;
+import dev.weft.memory.machine.Settings;
 import org.junit.jupiter.api.extension.BeforeAllCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
 
@@ -8,10 +9,10 @@ import org.junit.jupiter.api.extension.ExtensionContext;
 public final class NeedsStubs implements BeforeAllCallback {
     @Override
     public void beforeAll(ExtensionContext context) {
-        if (Engine.current().stubs() == null) {
+        if (StubsLoader.stubs(Settings.current()) == null) {
             throw Missing.prerequisite(
                     context.getRequiredTestClass(),
-                    "No native stubs: " + Engine.current().stubsObstacle(),
+                    "No native stubs: " + StubsLoader.obstacle(Settings.current()),
                     Boolean.getBoolean("weft.c.strict"));
         }
     }

@@ -3,11 +3,12 @@ package dev.weft.stubs;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import dev.weft.memory.DType;
-import dev.weft.memory.engine.Engine;
-import dev.weft.memory.indexed.Action;
-import dev.weft.memory.indexed.RowKernel;
-import dev.weft.memory.kernel.Grid;
-import dev.weft.memory.kernel.Kernel;
+import dev.weft.memory.kernel.copy.Grid;
+import dev.weft.memory.kernel.copy.Kernel;
+import dev.weft.memory.kernel.index.Action;
+import dev.weft.memory.kernel.index.RowKernel;
+import dev.weft.memory.kernel.stubs.StubsLoader;
+import dev.weft.memory.machine.Settings;
 import dev.weft.views.index.Loop;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -19,7 +20,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 @ExtendWith(NeedsStubs.class)
 class SafetyTest {
     private final Grid grid = new Grid(Loop.of(4, -256, 128), Loop.of(2, 128, 64));
-    private final Kernel copier = Engine.current().stubs().copier(64, grid, true);
+    private final Kernel copier = StubsLoader.stubs(Settings.current()).copier(64, grid, true);
     private final MemorySegment source = Arena.ofAuto().allocate(960);
     private final MemorySegment target = Arena.ofAuto().allocate(512);
 
@@ -34,7 +35,7 @@ class SafetyTest {
 
     @Test
     void refusesRowsThatAreOneByteOutside() {
-        RowKernel kernel = Engine.current().stubs().indexer(Action.TAKE, DType.INT8, 64, 4, false);
+        RowKernel kernel = StubsLoader.stubs(Settings.current()).indexer(Action.TAKE, DType.INT8, 64, 4, false);
         RowKernel.Rows rows = new RowKernel.Rows(source, Arena.ofAuto().allocate(32), target, 15, 64, 64, 0, 960);
         kernel.move(rows, 0, 0, 0, 8);
         assertThrows(IndexOutOfBoundsException.class, () -> kernel.move(rows, 1, 0, 0, 8));

@@ -3,8 +3,9 @@ package dev.weft.stubs;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import dev.weft.memory.engine.Engine;
-import dev.weft.memory.kernel.Grid;
+import dev.weft.memory.kernel.copy.Grid;
+import dev.weft.memory.kernel.stubs.StubsLoader;
+import dev.weft.memory.machine.Settings;
 import dev.weft.views.index.Loop;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -25,8 +26,7 @@ class SanitizerCanary {
         public static void main(String[] args) {
             Grid grid = new Grid(Loop.ONCE, Loop.of(2, 64, 64));
             MemorySegment source = Arena.global().allocate(96).reinterpret(128);
-            Engine.current()
-                    .stubs()
+            StubsLoader.stubs(Settings.current())
                     .copier(64, grid, false)
                     .run(source, 0, Arena.global().allocate(128), 0, grid);
         }

@@ -5,7 +5,6 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.weft.memory.DType;
 import dev.weft.memory.Indexing;
 import dev.weft.memory.Tensor;
-import dev.weft.memory.engine.Engine;
 import java.lang.foreign.Arena;
 import java.util.List;
 import java.util.regex.MatchResult;
@@ -37,7 +36,10 @@ class ScratchBoundTest {
         private AwkwardWork() {}
 
         public static void main(String[] args) {
-            Engine.install(Setups.inC(true));
+            Setups.inC(true).run(AwkwardWork::work);
+        }
+
+        private static void work() {
             Tensor source = matrix(DType.FLOAT32);
             Tensor target = matrix(DType.FLOAT32);
             Tensor mask = matrix(DType.BOOL).transpose();

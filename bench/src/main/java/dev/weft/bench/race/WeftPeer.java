@@ -10,7 +10,7 @@ import dev.weft.bench.timing.Knobs;
 import dev.weft.bench.timing.Turns;
 import dev.weft.bench.workload.Job;
 import dev.weft.bench.workload.Workload;
-import dev.weft.memory.engine.Engine;
+import dev.weft.memory.machine.Settings;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -26,14 +26,20 @@ public final class WeftPeer {
     private WeftPeer() {}
 
     public static Peers start(Conditions conditions) throws IOException {
-        String knobs = Knobs.format(Engine.current().settings());
+        String knobs = Knobs.format(Settings.current().knobs());
         return new PeerProcess(
                 List.of(NAME), Child.java(WeftPeer.class, conditions.threads(), conditions.heap(), knobs));
     }
 
     static void main(String[] arguments) throws IOException {
         Conditions conditions = new Conditions(Integer.parseInt(arguments[0]), Boolean.parseBoolean(arguments[1]));
-        Engine.install(Knobs.engine(Knobs.parse(arguments[2])));
+        Knobs.settings(Knobs.parse(arguments[2])).call(() -> {
+            serve(conditions);
+            return 0;
+        });
+    }
+
+    private static void serve(Conditions conditions) throws IOException {
         BufferedReader requests = new BufferedReader(new InputStreamReader(System.in, UTF_8));
         Workload workload =
                 Workload.parse(object(requests.readLine()).get("prepare").toString());

@@ -1,6 +1,6 @@
 package dev.weft.bench.report;
 
-import dev.weft.memory.file.AtomicFile;
+import dev.weft.memory.TextFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -26,6 +26,6 @@ public record Output(Path file) {
             Files.writeString(file, text); // A pipe or a device cannot be replaced.
             return;
         }
-        AtomicFile.writeString(file, text);
+        TextFile.write(file, text);
     }
 }

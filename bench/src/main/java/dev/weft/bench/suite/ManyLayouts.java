@@ -5,7 +5,7 @@ import dev.weft.bench.report.Table;
 import dev.weft.bench.timing.Conditions;
 import dev.weft.bench.workload.Job;
 import dev.weft.bench.workload.Workload;
-import dev.weft.memory.engine.Engine;
+import dev.weft.memory.machine.Settings;
 import java.lang.foreign.Arena;
 import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
@@ -42,23 +42,21 @@ final class ManyLayouts {
         }
     }
 
-    /** Hot layouts get an eager engine, since earning each kernel with megabytes of scalar work would take too long. */
+    /** Hot layouts get eager settings, since earning each kernel with megabytes of scalar work would take too long. */
     static void copyAll(List<String> lines, Conditions conditions) {
-        Engine usual = Engine.current();
-        Engine eager = usual.eager();
-        try {
-            for (int k = 0; k < lines.size(); k++) {
-                boolean hot = k % HOT_EVERY == 0;
-                Engine.install(hot ? eager : usual);
+        Settings usual = Settings.current();
+        Settings eager = usual.eager();
+        for (int k = 0; k < lines.size(); k++) {
+            boolean hot = k % HOT_EVERY == 0;
+            Workload workload = Workload.parse(lines.get(k));
+            (hot ? eager : usual).run(() -> {
                 try (Arena arena = conditions.threads() == 1 ? Arena.ofConfined() : Arena.ofShared()) {
-                    Job job = conditions.prepare(Workload.parse(lines.get(k)), arena);
+                    Job job = conditions.prepare(workload, arena);
                     for (int call = 0; hot && call < HOT_CALLS; call++) {
                         job.call().run();
                     }
                 }
-            }
-        } finally {
-            Engine.install(usual);
+            });
         }
     }
 

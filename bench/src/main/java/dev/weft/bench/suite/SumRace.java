@@ -9,7 +9,6 @@ import dev.weft.memory.DType;
 import dev.weft.memory.Reductions;
 import dev.weft.memory.Tensor;
 import dev.weft.memory.Threads;
-import dev.weft.memory.compute.Folds;
 import dev.weft.views.Shape;
 import java.lang.foreign.Arena;
 import java.util.ArrayList;
@@ -105,11 +104,7 @@ final class SumRace {
             int[] axes = {sum.axis()};
             Threads threads = Threads.upTo(session.conditions().threads());
             Turns.Rival weft = Turns.of(() -> Reductions.sum(sum.view(dense), axes, sums, threads));
-            long rehearsal;
-            do {
-                rehearsal = Folds.lastRehearsal();
-                Turns.warmUp(weft);
-            } while (Folds.lastRehearsal() != rehearsal);
+            Turns.warmUp(weft);
             return Turns.duel(weft, numpy);
         }
     }

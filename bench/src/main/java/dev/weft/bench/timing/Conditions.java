@@ -4,8 +4,9 @@ import dev.weft.bench.workload.Job;
 import dev.weft.bench.workload.Operands;
 import dev.weft.bench.workload.Workload;
 import dev.weft.memory.Threads;
-import dev.weft.memory.engine.Engine;
-import dev.weft.memory.engine.Profile;
+import dev.weft.memory.kernel.stubs.StubsLoader;
+import dev.weft.memory.machine.Profile;
+import dev.weft.memory.machine.Settings;
 import java.lang.foreign.Arena;
 
 /**
@@ -30,17 +31,17 @@ public record Conditions(int threads, boolean heap) {
         }
     }
 
-    /** The machine, the engine and these conditions, in a line. */
+    /** The machine, the settings and these conditions, in a line. */
     public String describe() {
-        Engine engine = Engine.current();
+        Settings settings = Settings.current();
         return String.join(
                         "; ",
                         Profile.cpu(),
-                        engine.vectorBits() + "-bit vectors",
+                        settings.vectorBits() + "-bit vectors",
                         "JDK " + System.getProperty("java.version"),
                         threads == 1 ? "1 thread" : threads + " threads",
                         heap ? "Java arrays" : "native memory",
-                        engine.stubs() == null ? "pure Java" : "with the stubs")
-                + (engine.settings().isEmpty() ? "" : "; " + Knobs.format(engine.settings()));
+                        StubsLoader.stubs(settings) == null ? "pure Java" : "with the stubs")
+                + (settings.knobs().isEmpty() ? "" : "; " + Knobs.format(settings.knobs()));
     }
 }

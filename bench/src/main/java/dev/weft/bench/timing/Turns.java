@@ -1,6 +1,6 @@
 package dev.weft.bench.timing;
 
-import dev.weft.memory.kernel.Specialisation;
+import dev.weft.memory.execution.WarmUp;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -57,9 +57,8 @@ public final class Turns {
     public static void settle(Rival rival) {
         long deadline = System.nanoTime() + LONGEST_SETTLING.toNanos();
         for (int quiet = 0; quiet < 2 && System.nanoTime() < deadline; ) {
-            long rehearsal = Specialisation.lastRehearsal();
             rival.turn(TURN);
-            quiet = Specialisation.lastRehearsal() != rehearsal || isCompiling() ? 0 : quiet + 1;
+            quiet = !WarmUp.isIdle() || isCompiling() ? 0 : quiet + 1;
         }
     }
 

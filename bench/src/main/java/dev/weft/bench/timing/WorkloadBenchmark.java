@@ -1,8 +1,8 @@
 package dev.weft.bench.timing;
 
 import dev.weft.bench.workload.Workload;
-import dev.weft.memory.engine.Engine;
-import dev.weft.memory.engine.Knob;
+import dev.weft.memory.machine.Knob;
+import dev.weft.memory.machine.Settings;
 import java.lang.foreign.Arena;
 import java.util.Arrays;
 import java.util.List;
@@ -39,7 +39,8 @@ public class WorkloadBenchmark {
 
     private Arena arena;
     private Runnable call;
-    private List<Engine> engines;
+    private List<Settings> rivals;
+    private Settings settings;
     private int iteration;
 
     /** The median seconds of one call in each measured iteration, in a JVM of its own. */
@@ -60,37 +61,37 @@ public class WorkloadBenchmark {
     /** The median seconds of one call with the current knobs, in a JVM of its own. */
     public static double seconds(Workload workload, Conditions conditions, Jmh.Schedule schedule) {
         return Turns.median(
-                measure(workload, conditions, List.of(Engine.current().settings()), schedule));
+                measure(workload, conditions, List.of(Settings.current().knobs()), schedule));
     }
 
     @Setup
     public void prepare() {
-        engines = Arrays.stream(knobs.split(";", -1))
+        rivals = Arrays.stream(knobs.split(";", -1))
                 .map(Knobs::parse)
-                .map(Knobs::engine)
+                .map(Knobs::settings)
                 .toList();
         Workload parsed = Workload.parse(workload);
         Conditions conditions = new Conditions(threads, heap);
-        for (Engine engine : engines.subList(1, engines.size())) {
-            Engine.install(engine);
+        for (Settings rival : rivals.subList(1, rivals.size())) {
             try (Arena brief = Arena.ofShared()) {
-                Turns.warmUp(Turns.of(conditions.prepare(parsed, brief).call()));
+                rival.run(() ->
+                        Turns.warmUp(Turns.of(conditions.prepare(parsed, brief).call())));
             }
         }
-        Engine.install(engines.getFirst());
         arena = Arena.ofShared();
-        call = conditions.prepare(parsed, arena).call();
-        Turns.warmUp(Turns.of(call));
+        settings = rivals.getFirst();
+        call = settings.call(() -> conditions.prepare(parsed, arena).call());
+        Turns.warmUp(Turns.of(this::call));
     }
 
     @Setup(Level.Iteration)
     public void nextTurn() {
-        Engine.install(engines.get(iteration++ % engines.size()));
+        settings = rivals.get(iteration++ % rivals.size());
     }
 
     @Benchmark
     public void call() {
-        call.run();
+        settings.run(call);
     }
 
     @TearDown

@@ -2,7 +2,7 @@ package dev.weft.bench.tune;
 
 import dev.weft.bench.timing.Jmh;
 import dev.weft.bench.timing.WorkloadBenchmark;
-import dev.weft.memory.engine.Knob;
+import dev.weft.memory.machine.Knob;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

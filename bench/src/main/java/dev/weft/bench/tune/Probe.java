@@ -5,7 +5,7 @@ import dev.weft.bench.timing.Conditions;
 import dev.weft.bench.timing.Knobs;
 import dev.weft.bench.workload.Workload;
 import dev.weft.bench.workload.Workloads;
-import dev.weft.memory.engine.Knob;
+import dev.weft.memory.machine.Knob;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.weft.bench.tune;
 
-import dev.weft.memory.engine.Knob;
+import dev.weft.memory.machine.Knob;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeoutException;

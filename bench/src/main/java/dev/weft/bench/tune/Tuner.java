@@ -2,8 +2,8 @@ package dev.weft.bench.tune;
 
 import dev.weft.bench.report.Table;
 import dev.weft.bench.timing.Knobs;
-import dev.weft.memory.engine.Engine;
-import dev.weft.memory.engine.Knob;
+import dev.weft.memory.machine.Knob;
+import dev.weft.memory.machine.Settings;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -46,7 +46,7 @@ public final class Tuner {
     }
 
     private String choose(Knob knob) throws TimeoutException {
-        Engine defaults = Knobs.engine(Map.of());
+        Settings defaults = Knobs.settings(Map.of());
         boolean isWidth = knob.name().endsWith("_BITS");
         int standard = isWidth ? defaults.bits(knob) : defaults.get(knob);
         List<Probe> affected = probes.stream()
@@ -57,8 +57,8 @@ public final class Tuner {
         List<Integer> candidates = knob.candidates().stream()
                 .filter(value -> value != standard && (!isWidth || value <= defaults.vectorBits()))
                 .toList();
-        if (Tilings.KNOBS.contains(knob)) {
-            candidates = new Tilings(knob, settings, affected).worthTrying(standard, candidates);
+        if (TileCandidates.KNOBS.contains(knob)) {
+            candidates = new TileCandidates(knob, settings, affected).worthTrying(standard, candidates);
         }
         if (candidates.isEmpty() || affected.isEmpty()) {
             return "has nothing to try on this machine";

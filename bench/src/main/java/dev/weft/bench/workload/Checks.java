@@ -28,8 +28,8 @@ final class Checks {
 
     static void gather(Runnable call, Tensor source, Layout layout, Tensor output) {
         call.run();
-        Format in = Format.of(source);
-        Format out = Format.of(output);
+        Format in = Format.of(source.dtype(), source.order());
+        Format out = Format.of(output.dtype(), output.order());
         MemorySegment fill = MemorySegment.ofArray(new long[2]);
         MemorySegment expected = MemorySegment.ofArray(new long[2]);
         for (long index : sample(layout.shape().size(), SAMPLE)) {
@@ -67,14 +67,23 @@ final class Checks {
                 sample(target.shape().size() / Math.max(extent, 1), Math.max(4, 16 * SAMPLE / (indices.length + 1)));
         MemorySegment expected =
                 MemorySegment.ofArray(new long[Math.toIntExact(lines.length * extent * width / 8 + 1)]);
+        DType real = Conversions.partOf(dtype);
+        DType summed = Conversions.isNarrowFloat(real) ? DType.FLOAT32 : real;
+        long[] sums = new long[Math.toIntExact(extent)];
         for (int k = 0; k < lines.length; k++) {
-            for (long row = 0; row < extent; row++) {
-                long from = along(lines[k], row, extent, inner) * width;
-                MemorySegment.copy(target.segment(), from, expected, (k * extent + row) * width, width);
+            for (int row = 0; row < extent; row++) {
+                sums[row] = load(target, along(lines[k], row, extent, inner), summed);
             }
             for (int index = 0; index < indices.length; index++) {
-                long from = along(lines[k], index, indices.length, inner) * width;
-                addTo(expected, (k * extent + indices[index]) * width, values.segment(), from, dtype);
+                int row = (int) indices[index];
+                sums[row] = sum(sums[row], load(values, along(lines[k], index, indices.length, inner), summed), summed);
+            }
+            for (int row = 0; row < extent; row++) {
+                Bits.store(
+                        expected,
+                        (k * extent + row) * width,
+                        real.byteSize(),
+                        Conversions.convert(sums[row], summed, real));
             }
         }
         call.run();
@@ -102,15 +111,20 @@ final class Checks {
     }
 
     /** Adds in 64 bits and rounds back. A workload's imaginary parts are all 0. */
-    private static void addTo(MemorySegment sums, long at, MemorySegment values, long from, DType dtype) {
-        DType real = dtype == DType.COMPLEX64 ? DType.FLOAT32 : dtype == DType.COMPLEX128 ? DType.FLOAT64 : dtype;
-        DType wide = real.name().contains("FLOAT") ? DType.FLOAT64 : DType.INT64;
-        long a = Conversions.convert(Bits.load(sums, at, real.byteSize()), real, wide);
-        long b = Conversions.convert(Bits.load(values, from, real.byteSize()), real, wide);
+    private static long load(Tensor dense, long element, DType as) {
+        DType real = Conversions.partOf(dense.dtype());
+        return Conversions.convert(
+                Bits.load(dense.segment(), element * dense.dtype().byteSize(), real.byteSize()), real, as);
+    }
+
+    private static long sum(long one, long other, DType dtype) {
+        DType wide = Conversions.isFloat(dtype) ? DType.FLOAT64 : DType.INT64;
+        long a = Conversions.convert(one, dtype, wide);
+        long b = Conversions.convert(other, dtype, wide);
         long sum = wide == DType.INT64
                 ? a + b
                 : Double.doubleToRawLongBits(Double.longBitsToDouble(a) + Double.longBitsToDouble(b));
-        Bits.store(sums, at, real.byteSize(), Conversions.convert(sum, wide, real));
+        return Conversions.convert(sum, wide, dtype);
     }
 
     private static long[] sample(long size, int most) {

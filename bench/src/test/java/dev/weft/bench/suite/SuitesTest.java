@@ -8,7 +8,7 @@ import dev.weft.bench.race.Child;
 import dev.weft.bench.timing.Conditions;
 import dev.weft.bench.workload.Workload;
 import dev.weft.bench.workload.Workloads;
-import dev.weft.memory.engine.Engine;
+import dev.weft.memory.machine.Settings;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.util.HashSet;
@@ -42,13 +42,13 @@ class SuitesTest {
 
     @Test
     void theManyLayoutsMakeVectorKernels() throws JMException {
-        Engine engine = Engine.current();
+        Settings settings = Settings.current();
         Set<String> before = shuffleKernels();
         ManyLayouts.copyAll(ManyLayouts.lines(1000), new Conditions(1, false));
         Set<String> made = shuffleKernels();
         made.removeAll(before);
         assertTrue(made.size() >= 5, made::toString);
-        assertSame(engine, Engine.current());
+        assertSame(settings, Settings.current());
     }
 
     /** The hidden classes of that name, from {@code jcmd VM.class_hierarchy}. */

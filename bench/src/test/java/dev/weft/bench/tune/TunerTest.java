@@ -6,8 +6,8 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.weft.bench.workload.Workload;
-import dev.weft.memory.engine.Engine;
-import dev.weft.memory.engine.Knob;
+import dev.weft.memory.machine.Knob;
+import dev.weft.memory.machine.Settings;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.Writer;
@@ -58,13 +58,10 @@ class TunerTest {
 
     @Test
     void skipsWidthsThatTheMachineLacks() {
-        Engine before = Engine.current();
-        try {
-            Engine.install(before.withVectorBits(256));
-            assertEquals(Map.of(), tune(model(knobs -> is(knobs, Knob.RUN_BITS, 512) ? 1 : 2), Map.of()));
-        } finally {
-            Engine.install(before);
-        }
+        Settings.current()
+                .withVectorBits(256)
+                .run(() ->
+                        assertEquals(Map.of(), tune(model(knobs -> is(knobs, Knob.RUN_BITS, 512) ? 1 : 2), Map.of())));
     }
 
     @Test

@@ -1,6 +1,6 @@
 package dev.weft.memory.checkpoint;
 
-import dev.weft.memory.file.Names;
+import dev.weft.memory.machine.Quotes;
 import java.io.IOException;
 import java.nio.file.Path;
 
@@ -12,6 +12,6 @@ public final class BadTensorException extends IOException {
     private static final long serialVersionUID = 1;
 
     BadTensorException(Path file, String tensor, String cause) {
-        super(file + ": tensor " + Names.quote(tensor) + " " + cause);
+        super(file + ": tensor " + Quotes.quote(tensor) + " " + cause);
     }
 }

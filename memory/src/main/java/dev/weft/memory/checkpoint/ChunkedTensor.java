@@ -1,7 +1,7 @@
 package dev.weft.memory.checkpoint;
 
-import dev.weft.memory.file.Names;
 import dev.weft.memory.file.SafetensorsEntry;
+import dev.weft.memory.machine.Quotes;
 import dev.weft.views.Shape;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -35,8 +35,8 @@ record ChunkedTensor(Weight weight, List<ShardPart> chunks, List<ShardPart> firs
         List<ShardPart> first =
                 placed.stream().filter(chunk -> seen.add(chunk.to())).toList();
         if (weight.shape().size() > 0 && !Region.tile(seen, weight.shape())) {
-            throw new IllegalArgumentException("the chunks of tensor " + Names.quote(weight.name()) + " leave a gap in "
-                    + weight.shape() + " or overlap; a rank's file may be missing");
+            throw new IllegalArgumentException("the chunks of tensor " + Quotes.quote(weight.name())
+                    + " leave a gap in " + weight.shape() + " or overlap; a rank's file may be missing");
         }
         return new ChunkedTensor(weight, placed, first);
     }
@@ -51,7 +51,7 @@ record ChunkedTensor(Weight weight, List<ShardPart> chunks, List<ShardPart> firs
                     || chunk.offsets.length != extents.length
                     || IntStream.range(0, extents.length)
                             .anyMatch(axis -> chunk.offsets[axis] > Long.MAX_VALUE - shape.extent(axis))) {
-                throw new IllegalArgumentException("tensor " + Names.quote(first.name()) + " is " + first.info()
+                throw new IllegalArgumentException("tensor " + Quotes.quote(first.name()) + " is " + first.info()
                         + " in one file, and " + chunk.entry.info() + " at " + Arrays.toString(chunk.offsets) + " in "
                         + chunk.file.getFileName());
             }
@@ -68,7 +68,7 @@ record ChunkedTensor(Weight weight, List<ShardPart> chunks, List<ShardPart> firs
         }
         if (!whole.shape().equals(whole.whole().shape())) {
             throw new IllegalArgumentException(
-                    "tensor " + Names.quote(whole.name()) + " is split, and its elements share bytes");
+                    "tensor " + Quotes.quote(whole.name()) + " is split, and its elements share bytes");
         }
         return new ShardPart(shard, Region.all(shape), Region.of(chunk.offsets, shape));
     }

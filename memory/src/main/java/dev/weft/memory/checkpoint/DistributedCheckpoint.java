@@ -8,6 +8,7 @@ import dev.weft.memory.file.FileErrors;
 import dev.weft.memory.file.Names;
 import dev.weft.memory.file.SafetensorsEntry;
 import dev.weft.memory.file.SafetensorsHeader;
+import dev.weft.memory.machine.Quotes;
 import dev.weft.views.Shape;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -125,7 +126,7 @@ public final class DistributedCheckpoint {
                 long[] origin = offsets.get(entry.name());
                 if (origin == null) {
                     throw new IOException(
-                            ShardMetadata.OFFSETS + " has no offsets for tensor " + Names.quote(entry.name()));
+                            ShardMetadata.OFFSETS + " has no offsets for tensor " + Quotes.quote(entry.name()));
                 }
                 chunks.computeIfAbsent(entry.name(), _ -> new ArrayList<>())
                         .add(new Chunk(file, header.position(entry.name()), entry, origin));

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weft.memory.file.Names;
 import dev.weft.memory.file.StrictJson;
+import dev.weft.memory.machine.Quotes;
 import dev.weft.views.Shape;
 import dev.weft.views.mesh.DeviceMesh;
 import dev.weft.views.mesh.Placement;
@@ -64,7 +65,7 @@ final class ManifestParser {
 
     private static String knownFormat(String format) throws IOException {
         if (!format.equals(ManifestJson.FORMAT)) {
-            throw new IOException("the format is " + Names.quote(format) + ", not " + ManifestJson.FORMAT);
+            throw new IOException("the format is " + Quotes.quote(format) + ", not " + ManifestJson.FORMAT);
         }
         return format;
     }
@@ -130,7 +131,7 @@ final class ManifestParser {
         for (String name : names) {
             if (!PLAIN_NAME.matcher(name).matches()) {
                 throw new IllegalArgumentException(
-                        "the file " + Names.quote(name) + " is not directly inside the folder of the manifest");
+                        "the file " + Quotes.quote(name) + " is not directly inside the folder of the manifest");
             }
             Names.path(name);
         }

@@ -1,7 +1,7 @@
 package dev.weft.memory.checkpoint;
 
-import dev.weft.memory.file.Names;
 import dev.weft.memory.file.SafetensorsEntry;
+import dev.weft.memory.machine.Quotes;
 import dev.weft.views.mesh.DeviceMesh;
 import dev.weft.views.mesh.Placement;
 import dev.weft.views.mesh.Sharding;
@@ -66,7 +66,7 @@ final class Placer {
                 if (chosen.size() > before) {
                     matches.put(rule.line(), found);
                 } else if (!rule.mayPlaceNothing()) {
-                    throw new IllegalArgumentException(Names.quote(rule.pattern())
+                    throw new IllegalArgumentException(Quotes.quote(rule.pattern())
                             + (found.isEmpty()
                                     ? " matches no tensor"
                                     : " matches only tensors that earlier rules place")
@@ -126,7 +126,7 @@ final class Placer {
 
     private void requireAlike(Weight own, Weight following) {
         if (!IntStream.range(0, mesh.size()).allMatch(rank -> own.blocksAt(rank).equals(following.blocksAt(rank)))) {
-            throw new IllegalArgumentException("tensor " + Names.quote(own.name()) + " must be placed as "
+            throw new IllegalArgumentException("tensor " + Quotes.quote(own.name()) + " must be placed as "
                     + following.sharding().placements() + " to follow its weight, and its own rule says "
                     + own.sharding().placements() + "; remove that rule");
         }
@@ -151,7 +151,7 @@ final class Placer {
         for (long size : placement.sectionSizes(tensor.shape())) {
             long units = size / placement.unit();
             if (units > 0 && (ranks - 1) * Math.ceilDiv(units, ranks) >= units) {
-                throw new IllegalArgumentException("tensor " + Names.quote(tensor.name()) + ": some of " + ranks
+                throw new IllegalArgumentException("tensor " + Quotes.quote(tensor.name()) + ": some of " + ranks
                         + " ranks would get none of its " + units + " units of " + placement.unit()
                         + "; to let ranks share key-value heads, add \"repeat\", as in shard(0, unit=128, repeat)");
             }

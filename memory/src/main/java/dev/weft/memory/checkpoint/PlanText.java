@@ -1,6 +1,6 @@
 package dev.weft.memory.checkpoint;
 
-import dev.weft.memory.file.Names;
+import dev.weft.memory.machine.Quotes;
 import dev.weft.views.mesh.DeviceMesh;
 import dev.weft.views.mesh.Placement;
 import java.util.ArrayList;
@@ -18,7 +18,7 @@ final class PlanText {
         for (Weight target : result.weights()) {
             StoredTensor stored = input.tensor(target.name());
             Weight source = stored.weight();
-            String quoted = Names.quote(target.name());
+            String quoted = Quotes.quote(target.name());
             tensors.add(List.of(
                     quoted.substring(1, quoted.length() - 1),
                     source.whole().info().toString(),

@@ -1,7 +1,7 @@
 package dev.weft.memory.checkpoint;
 
-import dev.weft.memory.file.Names;
 import dev.weft.memory.file.SafetensorsEntry;
+import dev.weft.memory.machine.Quotes;
 import dev.weft.views.Shape;
 import dev.weft.views.mesh.Placement;
 import dev.weft.views.mesh.Sharding;
@@ -64,15 +64,15 @@ record QuantizedLayer(
                     .distinct()
                     .collect(Collectors.joining(" by "));
             throw new IllegalArgumentException(
-                    "tensor " + Names.quote(tensor.name()) + " holds blocks of " + (blocks.isEmpty() ? "1" : blocks)
+                    "tensor " + Quotes.quote(tensor.name()) + " holds blocks of " + (blocks.isEmpty() ? "1" : blocks)
                             + " weights, and the split of " + plain.shape() + " as " + weight + " would cut one",
                     e);
         }
     }
 
     IllegalArgumentException unknown(SafetensorsEntry tensor) {
-        return new IllegalArgumentException("tensor " + Names.quote(tensor.name()) + " of " + tensor.info()
-                + " cannot follow the split of " + Names.quote(plain.name()) + ", since its layout or the size of its"
+        return new IllegalArgumentException("tensor " + Quotes.quote(tensor.name()) + " of " + tensor.info()
+                + " cannot follow the split of " + Quotes.quote(plain.name()) + ", since its layout or the size of its"
                 + " blocks is unknown; supply config.json, replicate the layer, or give the tensor a rule of its own");
     }
 

@@ -7,6 +7,7 @@ import dev.weft.memory.file.FileErrors;
 import dev.weft.memory.file.Names;
 import dev.weft.memory.file.SafetensorsEntry;
 import dev.weft.memory.file.SafetensorsHeader;
+import dev.weft.memory.machine.Quotes;
 import dev.weft.views.mesh.DeviceMesh;
 import dev.weft.views.mesh.Sharding;
 import java.io.IOException;
@@ -122,26 +123,26 @@ public final class ShardSet {
     private void requireMember(Map<String, String> metadata, int rank) throws IOException {
         String set = metadata.get(ShardMetadata.SET);
         if (!manifest.id().equals(set)) {
-            throw new IOException("the file belongs to " + (set == null ? "no set" : "the set " + Names.quote(set))
-                    + ", and the manifest is that of " + Names.quote(manifest.id()));
+            throw new IOException("the file belongs to " + (set == null ? "no set" : "the set " + Quotes.quote(set))
+                    + ", and the manifest is that of " + Quotes.quote(manifest.id()));
         }
         String held = metadata.getOrDefault(ShardMetadata.RANK, "");
         if (!held.equals(Integer.toString(rank))) {
-            throw new IOException("the file is that of rank " + Names.quote(held));
+            throw new IOException("the file is that of rank " + Quotes.quote(held));
         }
     }
 
     private void locateTensors(SafetensorsHeader header, int rank) throws IOException {
         for (String name : header.entries().keySet()) {
             if (!weights.containsKey(name)) {
-                throw new IOException("the file holds tensor " + Names.quote(name) + ", which the manifest lacks");
+                throw new IOException("the file holds tensor " + Quotes.quote(name) + ", which the manifest lacks");
             }
         }
         for (Weight weight : manifest.weights()) {
             SafetensorsEntry found = header.entries().get(weight.name());
             SafetensorsEntry wanted = weight.entryAt(rank);
             if (!wanted.equals(found)) {
-                throw new IOException("tensor " + Names.quote(weight.name()) + " is "
+                throw new IOException("tensor " + Quotes.quote(weight.name()) + " is "
                         + (found == null ? "missing" : found.info()) + ", and the manifest says " + wanted.info());
             }
             // The array grows with the files that were read, since the manifest may only claim its ranks.

@@ -1,6 +1,6 @@
 package dev.weft.memory.checkpoint;
 
-import dev.weft.memory.file.Names;
+import dev.weft.memory.machine.Quotes;
 import dev.weft.views.mesh.DeviceMesh;
 import dev.weft.views.mesh.Placement;
 import dev.weft.views.mesh.Sharding;
@@ -35,12 +35,12 @@ record ShardingRule(int line, boolean optional, String pattern, Map<String, Stri
     static ShardingRule parse(int line, String text) {
         // Such a pattern would match nothing, and an optional rule would not say so.
         if (text.contains("\uFFFD")) {
-            throw new IllegalArgumentException("the rule " + Names.quote(text) + " is not text in UTF-8");
+            throw new IllegalArgumentException("the rule " + Quotes.quote(text) + " is not text in UTF-8");
         }
         Matcher rule = LINE.matcher(text);
         if (!rule.matches()) {
             throw new IllegalArgumentException(
-                    "expected a pattern and its placements, as in \"*.weight tp=shard(0)\", not " + Names.quote(text));
+                    "expected a pattern and its placements, as in \"*.weight tp=shard(0)\", not " + Quotes.quote(text));
         }
         return new ShardingRule(line, rule.group(1) != null, rule.group(2), placementsOf(rule.group(3)));
     }
@@ -54,7 +54,7 @@ record ShardingRule(int line, boolean optional, String pattern, Map<String, Stri
         for (int at = 0; at < text.length(); at = next.end()) {
             if (!next.region(at, text.length()).lookingAt()) {
                 throw new IllegalArgumentException("expected replicate, or a mesh axis and its placement, as in"
-                        + " tp=shard(0), not " + Names.quote(text.substring(at)));
+                        + " tp=shard(0), not " + Quotes.quote(text.substring(at)));
             }
             placement(next.group(2), _ -> 1);
             if (placements.put(next.group(1), next.group(2)) != null) {
@@ -106,12 +106,12 @@ record ShardingRule(int line, boolean optional, String pattern, Map<String, Stri
                 ? List.of(name)
                 : mesh.axisNames().stream().filter(name::equalsIgnoreCase).toList();
         if (alike.size() != 1) {
-            throw new IllegalArgumentException("the mesh " + mesh + " has no axis " + Names.quote(name));
+            throw new IllegalArgumentException("the mesh " + mesh + " has no axis " + Quotes.quote(name));
         }
         return mesh.axisNames().indexOf(alike.getFirst());
     }
 
     private static IllegalArgumentException givenTwice(String axis) {
-        return new IllegalArgumentException("the mesh axis " + Names.quote(axis) + " is given twice");
+        return new IllegalArgumentException("the mesh axis " + Quotes.quote(axis) + " is given twice");
     }
 }

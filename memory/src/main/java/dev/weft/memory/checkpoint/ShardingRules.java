@@ -1,7 +1,7 @@
 package dev.weft.memory.checkpoint;
 
 import dev.weft.memory.file.FileErrors;
-import dev.weft.memory.file.Names;
+import dev.weft.memory.machine.Quotes;
 import dev.weft.views.mesh.Placement;
 import java.io.IOException;
 import java.io.InputStream;
@@ -67,7 +67,7 @@ public final class ShardingRules {
         Matcher number = NUMBER.matcher(rule);
         if (number.matches()) {
             if (numbers.put(number.group(1).toLowerCase(Locale.ROOT), Long.parseLong(number.group(2))) != null) {
-                throw new IllegalArgumentException("the number " + Names.quote(number.group(1)) + " is given twice");
+                throw new IllegalArgumentException("the number " + Quotes.quote(number.group(1)) + " is given twice");
             }
         } else if (!rule.isEmpty()) {
             rules.add(ShardingRule.parse(line, rule));
@@ -120,20 +120,20 @@ public final class ShardingRules {
         }
         return given != null
                 ? given
-                : stated.orElseThrow(() -> new IllegalArgumentException("the number " + Names.quote(name)
+                : stated.orElseThrow(() -> new IllegalArgumentException("the number " + Quotes.quote(name)
                         + " is unknown: " + config.lack() + "; put the model's config.json beside its weights, or"
                         + " add a line such as \"head_dim = 128\" to the rules"));
     }
 
     IllegalArgumentException unmatched(List<String> names) {
-        return new IllegalArgumentException(origin + ": no rule matches " + Names.quote(names.getFirst())
+        return new IllegalArgumentException(origin + ": no rule matches " + Quotes.quote(names.getFirst())
                 + (names.size() > 1 ? " and " + (names.size() - 1) + " more" : "")
                 + "; add one, or end with \"* replicate\" to give every rank a copy of the rest");
     }
 
     IllegalArgumentException refusal(int line, IllegalArgumentException cause) {
         return new IllegalArgumentException(
-                origin + ", line " + line + ": " + Names.visible(String.valueOf(cause.getMessage())), cause);
+                origin + ", line " + line + ": " + Quotes.visible(String.valueOf(cause.getMessage())), cause);
     }
 
     /** Returns the text that these rules were read from. */

@@ -1,9 +1,9 @@
 package dev.weft.memory.checkpoint;
 
 import dev.weft.memory.DType;
-import dev.weft.memory.file.Names;
 import dev.weft.memory.file.SafetensorsEntry;
 import dev.weft.memory.file.SafetensorsType;
+import dev.weft.memory.machine.Quotes;
 import dev.weft.views.Shape;
 import dev.weft.views.mesh.Block;
 import dev.weft.views.mesh.DeviceMesh;
@@ -33,10 +33,10 @@ record Weight(SafetensorsEntry whole, Sharding sharding) {
             sharding.shardShape(whole.shape(), 0);
             if (isPacked(whole) && !sharding.placements().stream().allMatch(Placement.replicate()::equals)) {
                 throw new IllegalArgumentException(
-                        "the elements of " + Names.quote(whole.type()) + " share bytes, so it can only be replicated");
+                        "the elements of " + Quotes.quote(whole.type()) + " share bytes, so it can only be replicated");
             }
         } catch (IllegalArgumentException e) {
-            throw new IllegalArgumentException("tensor " + Names.quote(whole.name()) + ": " + e.getMessage(), e);
+            throw new IllegalArgumentException("tensor " + Quotes.quote(whole.name()) + ": " + e.getMessage(), e);
         }
     }
 
@@ -48,7 +48,7 @@ record Weight(SafetensorsEntry whole, Sharding sharding) {
     static SafetensorsEntry entry(String name, String type, Shape shape) {
         SafetensorsType known = SafetensorsType.named(type)
                 .orElseThrow(() -> new IllegalArgumentException(
-                        "tensor " + Names.quote(name) + " has the unknown element type " + Names.quote(type)));
+                        "tensor " + Quotes.quote(name) + " has the unknown element type " + Quotes.quote(type)));
         return new SafetensorsEntry(name, type, shape, known.byteSize(shape));
     }
 

@@ -1,9 +1,9 @@
 package dev.weft.memory.element;
 
 import dev.weft.memory.DType;
-import dev.weft.memory.Tensor;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteOrder;
+import org.jspecify.annotations.Nullable;
 
 /** How an element lies in memory: its type, and whether its bytes are in the order opposite to the machine's. */
 public record Format(DType dtype, boolean swapped) {
@@ -11,18 +11,23 @@ public record Format(DType dtype, boolean swapped) {
         swapped = swapped && dtype.byteSize() > 1;
     }
 
-    public static Format of(Tensor tensor) {
-        return new Format(tensor.dtype(), !tensor.order().equals(ByteOrder.nativeOrder()));
+    public static Format of(DType dtype, ByteOrder order) {
+        return new Format(dtype, !order.equals(ByteOrder.nativeOrder()));
     }
 
     public static Format nativeOrder(DType dtype) {
         return new Format(dtype, false);
     }
 
-    /** Whether the tensor's elements have this format. */
-    public boolean describes(Tensor tensor) {
-        return dtype == tensor.dtype()
-                && (width() == 1 || swapped != tensor.order().equals(ByteOrder.nativeOrder()));
+    // Written out, since a record's own take a fresh JVM milliseconds to link.
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Format format && dtype == format.dtype && swapped == format.swapped;
+    }
+
+    @Override
+    public int hashCode() {
+        return 2 * dtype.hashCode() + (swapped ? 1 : 0);
     }
 
     /** The size of an element in bytes. */

@@ -4,6 +4,8 @@ import dev.weft.memory.CopyPlan;
 import dev.weft.memory.DType;
 import dev.weft.memory.Tensor;
 import dev.weft.memory.Threads;
+import dev.weft.memory.tile.Tile;
+import dev.weft.memory.tile.Tiles;
 import dev.weft.views.index.IndexMap;
 import dev.weft.views.index.Strided;
 import java.io.IOException;
@@ -14,7 +16,6 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.channels.ClosedByInterruptException;
 import java.nio.channels.FileChannel;
-import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.DoubleConsumer;
 import java.util.stream.IntStream;
@@ -81,21 +82,16 @@ public record BlockWriter(
     }
 
     private void writeBlocks(Tensor view, boolean inOrder, Arena arena, Sink sink) throws IOException {
-        int width = dtype.byteSize();
-        long[] strides = Objects.requireNonNullElse(
-                inOrder ? null : IndexMap.of(view.layout()).strides(),
-                new long[view.shape().rank()]);
-        Blocks blocks = new Blocks(view.shape(), strides, blockBytes / width);
-        MemorySegment buffer = Tensor.allocate(arena, dtype, blocks.largest()).segment();
-        long count = blocks.count();
-        for (long index = 0; index < count; index++) {
-            Blocks.Block block = blocks.get(index);
-            MemorySegment data = gather(view.slice(block.ranges()), buffer, index == 0);
-            long runBytes = block.runLength() * width;
-            for (long at = 0; at < data.byteSize(); at += runBytes) {
-                sink.accept(data.asSlice(at, runBytes).asByteBuffer(), block.outputIndex(at / width) * width);
-            }
-            onProgress.accept((index + 1.0) / count);
+        long[] strides = inOrder ? null : IndexMap.of(view.layout()).strides();
+        FileBlocks blocks = new FileBlocks(view.shape(), strides, dtype.byteSize(), blockBytes);
+        Tiles tiles = blocks.tiles();
+        MemorySegment buffer =
+                Tensor.allocate(arena, dtype, tiles.get(0).shape()).segment();
+        for (long index = 0; index < tiles.count(); index++) {
+            Tile block = tiles.get(index);
+            MemorySegment data = gather(block.of(view), buffer, index == 0);
+            blocks.forEachRun(block, data, (run, offset) -> sink.accept(run.asByteBuffer(), offset));
+            onProgress.accept((index + 1.0) / tiles.count());
         }
     }
 

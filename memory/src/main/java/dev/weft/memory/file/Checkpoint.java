@@ -1,5 +1,6 @@
 package dev.weft.memory.file;
 
+import dev.weft.memory.machine.Quotes;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.nio.file.Files;
@@ -142,7 +143,7 @@ public record Checkpoint(Path path, SequencedMap<String, SafetensorsFile> files,
     }
 
     private static String quoted(Path file) {
-        return Names.quote(nameOf(file));
+        return Quotes.quote(nameOf(file));
     }
 
     private static List<Path> named(Path folder, String suffix) throws IOException {

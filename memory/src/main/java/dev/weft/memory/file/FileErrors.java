@@ -1,5 +1,6 @@
 package dev.weft.memory.file;
 
+import dev.weft.memory.machine.Quotes;
 import java.io.IOException;
 import java.nio.channels.ClosedChannelException;
 import java.nio.file.AccessDeniedException;
@@ -22,7 +23,7 @@ public final class FileErrors {
         IOException named = switch (cause) {
             case NoSuchFileException _ -> new NoSuchFileException(file, null, failed + "no such file or folder");
             case AccessDeniedException _ -> new AccessDeniedException(file, null, failed + "permission denied");
-            default -> new FileSystemException(file, null, failed + Names.visible(reason(cause)));
+            default -> new FileSystemException(file, null, failed + Quotes.visible(reason(cause)));
         };
         named.initCause(cause);
         return named;
@@ -30,7 +31,7 @@ public final class FileErrors {
 
     /** The same for one tensor of a file that has several. */
     public static IOException ofTensor(String name, Path path, IOException cause) {
-        return of("read tensor " + Names.quote(name), path, cause);
+        return of("read tensor " + Quotes.quote(name), path, cause);
     }
 
     /** The same for arguments that a format cannot store. */

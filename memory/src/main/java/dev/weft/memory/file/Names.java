@@ -1,5 +1,6 @@
 package dev.weft.memory.file;
 
+import dev.weft.memory.machine.Quotes;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -21,41 +22,15 @@ public final class Names {
             Comparator.comparing(name -> name.getBytes(StandardCharsets.UTF_8), Arrays::compareUnsigned);
 
     private static final Pattern OUTWARD = Pattern.compile("^([A-Za-z]:)?/|(^|/)\\.\\.(/|\\z)");
-    private static final int LONGEST_QUOTE = 200;
     private static final int LONGEST_PATH = 1024;
     private static final int SUGGESTIONS = 3;
 
     private Names() {}
 
-    /** A name as a message shows it: in quotes, on one line, and cut short if it is very long. */
-    public static String quote(String name) {
-        return "\"" + excerpt(name) + "\"";
-    }
-
-    static String excerpt(String text) {
-        return visible(start(text)) + (text.length() > LONGEST_QUOTE ? "..." : "");
-    }
-
-    /** The text with escapes for all that could break a line, steer a terminal or go unseen. */
-    public static String visible(String text) {
-        return text.codePoints()
-                .mapToObj(c -> isHidden(c) ? "\\u%04x".formatted(c) : Character.toString(c))
-                .collect(Collectors.joining());
-    }
-
-    private static boolean isHidden(int codePoint) {
-        int type = Character.getType(codePoint);
-        return type == Character.CONTROL || type == Character.FORMAT || type == Character.SURROGATE;
-    }
-
-    private static String start(String text) {
-        return text.substring(0, Math.min(text.length(), LONGEST_QUOTE));
-    }
-
     /** Refuses half a surrogate pair, which a Java string and a JSON escape can hold, and UTF-8 cannot. */
     public static String requireUnicode(String text) {
         if (text.codePoints().anyMatch(c -> Character.getType(c) == Character.SURROGATE)) {
-            throw new IllegalArgumentException("the text " + quote(text) + " holds half a surrogate pair");
+            throw new IllegalArgumentException("the text " + Quotes.quote(text) + " holds half a surrogate pair");
         }
         return text;
     }
@@ -72,15 +47,16 @@ public final class Names {
     public static Path path(String name) {
         if (name.length() > LONGEST_PATH) {
             throw new IllegalArgumentException(
-                    "the file name " + quote(name) + " is past the limit of " + LONGEST_PATH + " characters");
+                    "the file name " + Quotes.quote(name) + " is past the limit of " + LONGEST_PATH + " characters");
         }
         if (name.chars().anyMatch(Character::isISOControl)) {
-            throw new IllegalArgumentException("the file name " + quote(name) + " holds a control character");
+            throw new IllegalArgumentException("the file name " + Quotes.quote(name) + " holds a control character");
         }
         try {
             return Path.of(name);
         } catch (InvalidPathException e) {
-            throw new IllegalArgumentException("this system or its locale allows no file named " + quote(name), e);
+            throw new IllegalArgumentException(
+                    "this system or its locale allows no file named " + Quotes.quote(name), e);
         }
     }
 
@@ -89,7 +65,7 @@ public final class Names {
         T found = tensors.get(name);
         if (found == null) {
             throw new NoSuchElementException(
-                    file + ": no tensor is named " + quote(name) + "; " + suggest(name, tensors.keySet()));
+                    file + ": no tensor is named " + Quotes.quote(name) + "; " + suggest(name, tensors.keySet()));
         }
         return found;
     }
@@ -103,7 +79,7 @@ public final class Names {
                 .map(name -> Map.entry(name, likeness(pairs, letterPairs(name))))
                 .sorted(Map.Entry.comparingByValue(Comparator.reverseOrder()))
                 .limit(SUGGESTIONS)
-                .map(scored -> quote(scored.getKey()))
+                .map(scored -> Quotes.quote(scored.getKey()))
                 .collect(Collectors.joining(", "));
         return (names.size() <= SUGGESTIONS ? "the file has " : "the nearest of " + names.size() + " are ") + nearest;
     }
@@ -114,7 +90,7 @@ public final class Names {
     }
 
     private static Set<String> letterPairs(String name) {
-        String text = " " + start(name).toLowerCase(Locale.ROOT) + " ";
+        String text = " " + Quotes.start(name).toLowerCase(Locale.ROOT) + " ";
         return IntStream.range(1, text.length())
                 .mapToObj(end -> text.substring(end - 1, end + 1))
                 .collect(Collectors.toSet());

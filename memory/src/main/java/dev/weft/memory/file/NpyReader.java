@@ -1,6 +1,8 @@
 package dev.weft.memory.file;
 
 import dev.weft.memory.Tensor;
+import dev.weft.memory.machine.Caches;
+import dev.weft.memory.tile.Tile;
 import dev.weft.views.Slice;
 import dev.weft.views.index.IndexMap;
 import java.io.IOException;
@@ -8,7 +10,6 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteOrder;
 import java.nio.file.Path;
-import java.util.Objects;
 
 /** Copies an npy file into a row-major tensor in native byte order. It maps nothing, so a truncation is no fault. */
 public final class NpyReader {
@@ -17,8 +18,6 @@ public final class NpyReader {
 
     /** A run of a few cache lines is enough in memory, whereas each run in the file costs a system call. */
     private static final long STRIPE_BYTES = 512;
-
-    private static final int CACHE_LINE_BYTES = 64;
 
     private final CheckedFile file;
     private final NpyHeader header;
@@ -60,7 +59,7 @@ public final class NpyReader {
             return tensor;
         }
         try (Arena scratch = Arena.ofConfined()) {
-            MemorySegment buffer = scratch.allocate(Math.min(header.dataSize(), BLOCK_BYTES), CACHE_LINE_BYTES);
+            MemorySegment buffer = scratch.allocate(Math.min(header.dataSize(), BLOCK_BYTES), Caches.CACHE_LINE);
             readStripes(transposed ? tensor.transpose() : tensor.reshape(-1), buffer);
         }
         return tensor;
@@ -79,15 +78,12 @@ public final class NpyReader {
 
     /** The reverse of {@link BlockWriter}: from {@code start} on, the file has the target's elements in row-major order. */
     private void readBlocks(Tensor target, long start, MemorySegment buffer) throws IOException {
-        long[] strides = Objects.requireNonNull(IndexMap.of(target.layout()).strides());
-        Blocks blocks = new Blocks(target.shape(), strides, buffer.byteSize() / width);
-        for (long index = 0; index < blocks.count(); index++) {
-            Blocks.Block block = blocks.get(index);
-            Tensor part = target.slice(block.ranges());
-            long run = block.runLength();
-            for (long at = 0; at < part.shape().size(); at += run) {
-                file.readFully(buffer.asSlice(at * width, run * width), start + block.outputIndex(at) * width);
-            }
+        FileBlocks blocks =
+                new FileBlocks(target.shape(), IndexMap.of(target.layout()).strides(), width, buffer.byteSize());
+        for (long index = 0; index < blocks.tiles().count(); index++) {
+            Tile block = blocks.tiles().get(index);
+            Tensor part = block.of(target);
+            blocks.forEachRun(block, buffer, (run, offset) -> file.readFully(run, start + offset));
             Tensor.wrap(buffer, header.dtype(), part.shape())
                     .withOrder(header.order())
                     .copyTo(part);

@@ -2,6 +2,7 @@ package dev.weft.memory.file;
 
 import dev.weft.memory.DType;
 import dev.weft.memory.Tensor;
+import dev.weft.memory.machine.Quotes;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -38,7 +39,7 @@ public record SafetensorsFile(Path path, SafetensorsHeader header, MemorySegment
         SafetensorsEntry entry = entry(name);
         DType dtype = entry.dtype()
                 .orElseThrow(() -> FileErrors.ofTensor(
-                        name, path, new IOException("unsupported element type " + Names.excerpt(entry.type()))));
+                        name, path, new IOException("unsupported element type " + Quotes.excerpt(entry.type()))));
         return Tensor.wrap(bytes(name), dtype, entry.shape()).withOrder(ByteOrder.LITTLE_ENDIAN);
     }
 }

@@ -1,6 +1,7 @@
 package dev.weft.memory.file;
 
 import com.google.gson.stream.JsonWriter;
+import dev.weft.memory.machine.Quotes;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
@@ -46,7 +47,7 @@ public final class SafetensorsHeader {
         long position = dataStart;
         for (SafetensorsEntry entry : inFileOrder) {
             if (entries.put(entry.name(), entry) != null) {
-                throw new IllegalArgumentException("two tensors are named " + Names.quote(entry.name()));
+                throw new IllegalArgumentException("two tensors are named " + Quotes.quote(entry.name()));
             }
             if (entry.byteSize() > Long.MAX_VALUE - position) {
                 throw new IllegalArgumentException("the tensors are past the limit of 2^63 - 1 bytes");

@@ -1,6 +1,7 @@
 package dev.weft.memory.file;
 
 import com.google.gson.stream.JsonToken;
+import dev.weft.memory.machine.Quotes;
 import dev.weft.views.Shape;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -72,7 +73,7 @@ final class SafetensorsHeaderParser {
         long end = 0;
         for (Placed tensor : tensors) {
             if (tensor.begin() != end) {
-                throw new IOException("tensor " + Names.quote(tensor.entry().name())
+                throw new IOException("tensor " + Quotes.quote(tensor.entry().name())
                         + (tensor.begin() < end ? " overlaps another" : " follows a hole") + ": it starts at offset "
                         + tensor.begin() + ", and the data before it ends at " + end);
             }

@@ -1,6 +1,7 @@
 package dev.weft.memory.file;
 
 import com.google.gson.stream.JsonWriter;
+import dev.weft.memory.machine.Quotes;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.nio.channels.Channels;
@@ -57,7 +58,7 @@ record SafetensorsIndex(Map<String, String> parts) {
         Path path = Names.path(part);
         if (Names.leadsOutside(part) || path.getRoot() != null) {
             throw new IllegalArgumentException(
-                    "the part " + Names.quote(part) + " is not inside the folder of the index");
+                    "the part " + Quotes.quote(part) + " is not inside the folder of the index");
         }
         return path.normalize().toString();
     }
@@ -103,8 +104,8 @@ record SafetensorsIndex(Map<String, String> parts) {
     void requireAllOf(Set<String> found) throws IOException {
         for (Map.Entry<String, String> each : parts.entrySet()) {
             if (!found.contains(each.getKey())) {
-                throw new IOException("the part " + Names.quote(each.getValue()) + " lacks tensor "
-                        + Names.quote(each.getKey()) + ", which the index puts there");
+                throw new IOException("the part " + Quotes.quote(each.getValue()) + " lacks tensor "
+                        + Quotes.quote(each.getKey()) + ", which the index puts there");
             }
         }
     }

@@ -4,6 +4,7 @@ import com.google.gson.Strictness;
 import com.google.gson.stream.JsonReader;
 import com.google.gson.stream.JsonToken;
 import com.google.gson.stream.MalformedJsonException;
+import dev.weft.memory.machine.Quotes;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -60,7 +61,7 @@ public final class StrictJson {
         while (reader.hasNext()) {
             String key = Names.requireUnicode(reader.nextName());
             if (!keys.add(key)) {
-                throw new IllegalArgumentException("the key " + Names.quote(key) + " appears twice");
+                throw new IllegalArgumentException("the key " + Quotes.quote(key) + " appears twice");
             }
             member.read(key);
         }
@@ -108,7 +109,7 @@ public final class StrictJson {
         } catch (NumberFormatException _) {
             // Refused below, as a negative number is.
         }
-        throw new IllegalArgumentException(Names.excerpt(digits) + " is no whole number from 0 to 2^63 - 1");
+        throw new IllegalArgumentException(Quotes.excerpt(digits) + " is no whole number from 0 to 2^63 - 1");
     }
 
     boolean at(JsonToken token) throws IOException {
@@ -135,6 +136,6 @@ public final class StrictJson {
     }
 
     private String place() {
-        return Names.quote(reader.getPreviousPath());
+        return Quotes.quote(reader.getPreviousPath());
     }
 }

@@ -1,5 +1,6 @@
 package dev.weft.memory.kernel;
 
+import dev.weft.memory.element.Bits;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -32,8 +33,10 @@ import java.util.Set;
  * then ran seven times slower once others had run. It also pads the methods that are {@link NotInlined}.
  */
 public final class Splicer implements ClassTransform {
-    private static final String HELPERS = "dev/weft/memory/element/";
+    private static final String HELPERS =
+            Bits.class.getPackageName().replace('.', '/').concat("/");
 
+    /** C2's {@code FreqInlineSize}. */
     private static final int LONGEST_INLINED = 325;
 
     private static final CodeTransform PADDING = new CodeTransform() {
@@ -68,7 +71,7 @@ public final class Splicer implements ClassTransform {
     }
 
     /** Parses a class of this module. */
-    static ClassModel parse(String internalName) {
+    private static ClassModel parse(String internalName) {
         try (InputStream in = Splicer.class.getResourceAsStream("/" + internalName + ".class")) {
             return ClassFile.of(ClassFile.DebugElementsOption.DROP_DEBUG)
                     .parse(Objects.requireNonNull(in).readAllBytes());
@@ -93,8 +96,8 @@ public final class Splicer implements ClassTransform {
                 .anyMatch(annotation -> annotation.className().equalsString(NotInlined.class.descriptorString()));
     }
 
-    /** Only the JDK's own methods can ask not to be inlined, but C2 inlines none past {@code FreqInlineSize} bytes. */
-    static void pad(CodeBuilder code) {
+    /** Only the JDK's own methods can ask not to be inlined, but C2 inlines no long one. */
+    public static void pad(CodeBuilder code) {
         for (int k = 0; k < LONGEST_INLINED; k++) {
             code.nop();
         }

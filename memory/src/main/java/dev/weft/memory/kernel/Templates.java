@@ -1,6 +1,6 @@
 package dev.weft.memory.kernel;
 
-import dev.weft.memory.engine.BoundedCache;
+import dev.weft.memory.machine.BoundedCache;
 import java.lang.constant.ConstantDescs;
 import java.lang.invoke.MethodHandles;
 import java.lang.reflect.Constructor;

@@ -1,7 +1,7 @@
 /**
- * The loops that move bytes. Scalar kernels are copies of Java {@linkplain dev.weft.memory.kernel.Templates templates}.
- * Vector kernels are assembled from a {@link dev.weft.memory.kernel.Recipe} as straight-line code, because the JIT
- * boxes a vector that passes through an array, a loop over registers or a helper that it declines to inline.
+ * What all families of kernels share. A kernel that is written in Java is a {@linkplain dev.weft.memory.kernel.Templates
+ * template}, of which each key gets its own copy. The key of a vector kernel is a {@link
+ * dev.weft.memory.execution.Blueprint}, so that a scalar twin stands in until it is compiled.
  *
  * <p>Internal: nothing here is part of the API.
  */

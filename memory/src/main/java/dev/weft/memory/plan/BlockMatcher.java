@@ -1,13 +1,14 @@
 package dev.weft.memory.plan;
 
-import dev.weft.memory.engine.Engine;
-import dev.weft.memory.engine.Knob;
-import dev.weft.memory.kernel.BlockRecipe;
-import dev.weft.memory.kernel.FusedRecipe;
-import dev.weft.memory.kernel.Recipe;
-import dev.weft.memory.kernel.ShuffleRecipe;
-import dev.weft.memory.kernel.ShuffleRecipe.Place;
-import dev.weft.memory.kernel.Specialisation;
+import dev.weft.memory.kernel.copy.BlockRecipe;
+import dev.weft.memory.kernel.copy.FusedRecipe;
+import dev.weft.memory.kernel.copy.Grid;
+import dev.weft.memory.kernel.copy.Recipe;
+import dev.weft.memory.kernel.copy.ShuffleRecipe;
+import dev.weft.memory.kernel.copy.ShuffleRecipe.Place;
+import dev.weft.memory.kernel.copy.VectorKernel;
+import dev.weft.memory.machine.Knob;
+import dev.weft.memory.machine.Settings;
 import dev.weft.views.index.Arithmetic;
 import dev.weft.views.index.Loop;
 import java.util.ArrayList;
@@ -21,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * Finds the vector kernel for a tile whose loops are all short. The finest of them, on both sides, make a block of whole
  * vectors, and the next ones a table of blocks.
  */
-record BlockMatcher(Engine engine, Move move) {
+record BlockMatcher(Settings settings, Move move) {
     /** Enough to hide the two reads of the table. */
     private static final int FEWEST_VECTORS = 4;
 
@@ -30,7 +31,7 @@ record BlockMatcher(Engine engine, Move move) {
 
     @Nullable
     Match find() {
-        int widest = engine.bits(move.runBytes() % 4 == 0 ? Knob.SHUFFLE_BITS : Knob.NARROW_SHUFFLE_BITS);
+        int widest = settings.bits(move.runBytes() % Integer.BYTES == 0 ? Knob.SHUFFLE_BITS : Knob.NARROW_SHUFFLE_BITS);
         for (int bits = widest; bits >= Long.SIZE; bits /= 2) {
             Block block = block(bits / Byte.SIZE);
             Match match = block == null ? null : match(block, bits);
@@ -63,7 +64,7 @@ record BlockMatcher(Engine engine, Move move) {
     private @Nullable Match match(Block block, int bits) {
         BlockRecipe plain = block.recipe();
         Recipe recipe = plain != null && move.converts()
-                ? FusedRecipe.of(plain, move.from(), move.to(), engine.bits(Knob.CAST_BITS))
+                ? FusedRecipe.of(plain, move.from(), move.to(), settings.bits(Knob.CAST_BITS))
                 : plain;
         if (recipe == null || (bits == Long.SIZE && move.width() >= Integer.BYTES)) {
             return null;
@@ -71,8 +72,8 @@ record BlockMatcher(Engine engine, Move move) {
         // Reads wait for memory and writes do not.
         List<Loop> outer = Move.inSourceOrder(block.rest());
         Loop columns = ShortLoops.join(outer);
-        boolean compiles = Specialisation.of(recipe, move.sides(), columns).cost() <= Specialisation.HIGHEST_COST;
-        return compiles ? Match.along(recipe, outer, columns, 0, 0) : null;
+        boolean compiles = new VectorKernel(recipe, move.sides(), columns).cost() <= VectorKernel.HIGHEST_COST;
+        return compiles ? Match.along(recipe, outer, columns, Grid.FAR_LINE, Grid.FAR_LINE) : null;
     }
 
     /** The loops of a tile that are in the block, as one, and the rest. */

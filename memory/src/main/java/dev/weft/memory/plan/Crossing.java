@@ -1,6 +1,7 @@
 package dev.weft.memory.plan;
 
-import dev.weft.memory.kernel.Grid;
+import dev.weft.memory.kernel.copy.Grid;
+import dev.weft.memory.machine.Caches;
 import dev.weft.views.index.Loop;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,9 +15,12 @@ record Crossing(List<Loop> outer, Grid grid, long skipFrom, long skipTo) {
     /** With a side this short, a shuffle at the full vector width does better than a transpose. */
     static final int MOST_CHANNELS = 4;
 
+    /** Lines that lie a multiple of this apart fall into two sets of the first-level cache, at most. */
+    private static final int CROWDED_BYTES = Caches.PAGE / 2;
+
     /** Whether the lines of either side are so far apart, in a power of two, that they share a cache set or two. */
     boolean isCrowded() {
-        return grid.sourceLine() % 2048 == 0 || grid.targetLine() % 2048 == 0;
+        return grid.sourceLine() % CROWDED_BYTES == 0 || grid.targetLine() % CROWDED_BYTES == 0;
     }
 
     /** The shorter of the two extents. */

@@ -1,9 +1,9 @@
 package dev.weft.memory.plan;
 
 import dev.weft.memory.element.Format;
-import dev.weft.memory.engine.Scratch;
-import dev.weft.memory.kernel.ScalarKernel;
-import dev.weft.views.index.Aliasing;
+import dev.weft.memory.execution.Scratch;
+import dev.weft.memory.execution.Workers;
+import dev.weft.memory.kernel.copy.ScalarKernel;
 import dev.weft.views.index.Evaluator;
 import dev.weft.views.index.Runs;
 import java.lang.foreign.MemorySegment;
@@ -11,18 +11,19 @@ import org.jspecify.annotations.Nullable;
 
 /** The plan that is right for any copy: it follows both views a block at a time, and moves the runs that they share. */
 final class EvaluatedPlan implements Plan {
+    /** The runs of so many positions stay in the first-level cache. */
     private static final int BLOCK = 2048;
     /** The shortest run that repays a call to the bulk copy. */
     private static final int BULK_BYTES = 32;
 
-    private final Job job;
+    private final CopyKey job;
     private final String reason;
     private final ScalarKernel kernel;
     private final ScalarKernel filler;
     /** Two where a complex element changes its byte order, which each half does alone. */
     private final int halves;
 
-    EvaluatedPlan(Job job, String reason) {
+    EvaluatedPlan(CopyKey job, String reason) {
         this.job = job;
         this.reason = reason;
         Format from = job.from();
@@ -43,22 +44,16 @@ final class EvaluatedPlan implements Plan {
     @Override
     public void run(MemorySegment source, long from, MemorySegment target, long to, int part, int parts) {
         long size = job.source().shape().size();
-        long share = Math.ceilDiv(size, parts);
-        long end = Math.min(size, (part + 1) * share);
+        long end = Workers.first(size, part + 1, parts);
         Evaluator reads = new Evaluator(job.source());
         Evaluator writes = new Evaluator(job.target());
         try (Scratch scratch = Scratch.borrow()) {
             Mover mover = new Mover(source, from, target, to, scratch.segment());
-            for (long first = part * share; first < end; first += BLOCK) {
+            for (long first = Workers.first(size, part, parts); first < end; first += BLOCK) {
                 int count = (int) Math.min(BLOCK, end - first);
                 mover.zip(reads.evaluate(first, count), writes.evaluate(first, count));
             }
         }
-    }
-
-    @Override
-    public boolean isOrdered() {
-        return job.target().aliasing() != Aliasing.NONE;
     }
 
     @Override

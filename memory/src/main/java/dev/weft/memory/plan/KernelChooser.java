@@ -1,11 +1,11 @@
 package dev.weft.memory.plan;
 
-import dev.weft.memory.engine.Engine;
-import dev.weft.memory.engine.Vectors;
-import dev.weft.memory.kernel.Grid;
-import dev.weft.memory.kernel.ScalarKernel;
-import dev.weft.memory.kernel.Specialisation;
-import dev.weft.memory.plan.Task.Call;
+import dev.weft.memory.kernel.copy.Grid;
+import dev.weft.memory.kernel.copy.ScalarKernel;
+import dev.weft.memory.kernel.copy.VectorKernel;
+import dev.weft.memory.machine.Settings;
+import dev.weft.memory.machine.Vectors;
+import dev.weft.memory.plan.Task.KernelCall;
 import dev.weft.views.index.Loop;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,28 +15,32 @@ import java.util.List;
  *
  * @param eager whether to start on a vector kernel that is not compiled yet
  */
-record KernelChooser(Engine engine, boolean eager) {
+record KernelChooser(Settings settings, boolean eager) {
     /** An innermost loop of fewer turns costs a scalar kernel more than its elements do. */
     private static final int SHORT_LOOP = 8;
 
+    /** Where the longest loop has fewer turns, several are joined through a table. */
+    private static final int JOINED_LOOP = 32;
+
     Task choose(Move tile) {
-        Match match = new Matcher(engine, tile).find();
+        Match match = new RecipeMatcher(settings, tile).find();
         if (match == null) {
             return scalar(tile, whyScalar(tile));
         }
-        Specialisation kernel =
-                Specialisation.of(match.recipe(), tile.sides(), match.grid().columns());
-        Call call = new Call(kernel, match.grid(), match.skipFrom(), match.skipTo(), "");
-        return new Task.Tiered(kernel, call, Task.nest(match.outer(), call), scalar(tile, ""), tile.byteSize(), eager);
+        VectorKernel kernel =
+                new VectorKernel(match.recipe(), tile.sides(), match.grid().columns());
+        KernelCall call = new KernelCall(kernel, match.grid(), match.skipFrom(), match.skipTo(), "");
+        return new Task.Tiered(kernel, Task.nest(match.outer(), call), scalar(tile, ""), tile.byteSize(), eager);
     }
 
-    private static Task scalar(Move tile, String remark) {
+    /** The remark says why no vector kernel runs. It is empty where that is no slow path. */
+    static Task scalar(Move tile, String remark) {
         List<Loop> loops = new ArrayList<>(tile.outside(tile.hasRuns() && !tile.converts() ? 1 : 0));
         int longest = loops.size() - 1;
         for (int k = longest - 1; k >= 0 && loops.get(longest).extent() < SHORT_LOOP; k--) {
             longest = loops.get(k).extent() > loops.get(longest).extent() ? k : longest;
         }
-        boolean joins = longest < 0 || (loops.get(longest).extent() < 4 * SHORT_LOOP && ShortLoops.prevailIn(tile));
+        boolean joins = longest < 0 || (loops.get(longest).extent() < JOINED_LOOP && ShortLoops.prevailIn(tile));
         Loop columns = joins ? ShortLoops.join(loops) : loops.remove(longest);
         Loop rows = loops.isEmpty() ? Loop.ONCE : loops.removeLast();
         // A stand-in for a vector kernel is not worth a class of its own.
@@ -44,15 +48,15 @@ record KernelChooser(Engine engine, boolean eager) {
         ScalarKernel kernel = tile.converts()
                 ? ScalarKernel.casting(tile.from(), tile.to(), tile.sides(), known)
                 : ScalarKernel.moving(tile.runBytes(), tile.sides(), known);
-        return Task.nest(loops, new Call(kernel, new Grid(rows, columns), 0, 0, remark));
+        return Task.nest(loops, new KernelCall(kernel, new Grid(rows, columns), 0, 0, remark));
     }
 
     /** Empty for a bulk copy, which is no slow path. */
     private String whyScalar(Move tile) {
-        if (!tile.converts() && tile.runBytes() > 16) {
+        if (!tile.converts() && tile.runBytes() > ScalarKernel.LONGEST_CELL) {
             return "";
         }
-        if (engine.vectorBits() == 0) {
+        if (settings.vectorBits() == 0) {
             return Vectors.obstacle();
         }
         if (!tile.writesRuns()) {

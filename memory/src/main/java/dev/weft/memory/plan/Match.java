@@ -1,7 +1,7 @@
 package dev.weft.memory.plan;
 
-import dev.weft.memory.kernel.Grid;
-import dev.weft.memory.kernel.Recipe;
+import dev.weft.memory.kernel.copy.Grid;
+import dev.weft.memory.kernel.copy.Recipe;
 import dev.weft.views.index.Loop;
 import java.util.List;
 

@@ -3,7 +3,7 @@ package dev.weft.memory.plan;
 import dev.weft.memory.DType;
 import dev.weft.memory.element.Conversions;
 import dev.weft.memory.element.Format;
-import dev.weft.memory.kernel.Sides;
+import dev.weft.memory.kernel.copy.Sides;
 import dev.weft.views.index.Box;
 import dev.weft.views.index.Loop;
 import java.util.ArrayList;
@@ -82,10 +82,6 @@ record Move(Box box, Format from, Format to, Sides sides) {
             sorted.add(place, loop);
         }
         return sorted;
-    }
-
-    static long sourcePitch(Loop loop) {
-        return pitch(loop, false);
     }
 
     /** The finest step of a loop on one side. */

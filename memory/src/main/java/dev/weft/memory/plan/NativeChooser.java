@@ -1,15 +1,16 @@
 package dev.weft.memory.plan;
 
-import static dev.weft.memory.engine.Engine.CACHE_LINE;
+import static dev.weft.memory.machine.Caches.CACHE_LINE;
 
 import dev.weft.memory.DType;
-import dev.weft.memory.engine.Engine;
-import dev.weft.memory.engine.Knob;
-import dev.weft.memory.engine.Stubs;
-import dev.weft.memory.kernel.Grid;
-import dev.weft.memory.kernel.Kernel;
-import dev.weft.memory.kernel.ShuffleRecipe;
-import dev.weft.memory.plan.Task.Call;
+import dev.weft.memory.kernel.copy.Grid;
+import dev.weft.memory.kernel.copy.Kernel;
+import dev.weft.memory.kernel.copy.ShuffleRecipe;
+import dev.weft.memory.kernel.stubs.Stubs;
+import dev.weft.memory.kernel.stubs.StubsLoader;
+import dev.weft.memory.machine.Knob;
+import dev.weft.memory.machine.Settings;
+import dev.weft.memory.plan.Task.KernelCall;
 import dev.weft.views.index.Loop;
 import org.jspecify.annotations.Nullable;
 
@@ -21,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param cached whether the source of a transpose is likely to be in a cache
  * @param mayStream false for a move into scratch memory, which must stay in the cache
  */
-record NativeChooser(Engine engine, long footprint, boolean cached, boolean mayStream) {
+record NativeChooser(Settings settings, long footprint, boolean cached, boolean mayStream) {
     /** A smaller grid does not repay a downcall. */
     private static final int SMALLEST_GRID = 1024;
 
@@ -55,15 +56,19 @@ record NativeChooser(Engine engine, long footprint, boolean cached, boolean mayS
     }
 
     NativeChooser intoScratch() {
-        return new NativeChooser(engine, footprint, cached, false);
+        return new NativeChooser(settings, footprint, cached, false);
+    }
+
+    NativeChooser fromScratch() {
+        return new NativeChooser(settings, footprint, true, mayStream);
     }
 
     private @Nullable Task runs(Move tile, boolean streams) {
         boolean hasRows = tile.inner(2).isEven();
         Grid grid = new Grid(hasRows ? tile.inner(2) : Loop.ONCE, tile.inner(1));
-        Stubs stubs = tile.inner(1).isEven() ? stubs(tile, grid, tile.runBytes()) : null;
+        Stubs stubs = tile.inner(1).isEven() ? stubs(grid, tile.runBytes()) : null;
         Kernel kernel = stubs == null ? null : stubs.copier(tile.runBytes(), grid, streams);
-        return kernel == null ? null : Task.nest(tile.outside(hasRows ? 3 : 2), new Call(kernel, grid));
+        return kernel == null ? null : Task.nest(tile.outside(hasRows ? 3 : 2), new KernelCall(kernel, grid));
     }
 
     private @Nullable Task cast(Move tile) {
@@ -77,11 +82,11 @@ record NativeChooser(Engine engine, long footprint, boolean cached, boolean mayS
         }
         boolean hasRows = tile.inner(1).isEven();
         Grid grid = new Grid(hasRows ? tile.inner(1) : Loop.ONCE, tile.inner(0));
-        Stubs stubs = stubs(tile, grid, tile.width());
+        Stubs stubs = stubs(grid, tile.width());
         Kernel kernel = stubs == null
                 ? null
                 : stubs.caster(tile.from().dtype(), tile.to().dtype(), grid);
-        return kernel == null ? null : Task.nest(tile.outside(hasRows ? 2 : 1), new Call(kernel, grid));
+        return kernel == null ? null : Task.nest(tile.outside(hasRows ? 2 : 1), new KernelCall(kernel, grid));
     }
 
     private @Nullable Task transpose(Move tile) {
@@ -89,18 +94,18 @@ record NativeChooser(Engine engine, long footprint, boolean cached, boolean mayS
         if (crossing == null || crossing.side() <= Crossing.MOST_CHANNELS) {
             return null;
         }
-        Stubs stubs = stubs(tile, crossing.grid(), tile.width());
+        Stubs stubs = stubs(crossing.grid(), tile.width());
         Kernel kernel = stubs == null ? null : stubs.transposer(tile.width(), crossing.grid(), cached);
         return kernel == null
                 ? null
                 : Task.nest(
                         crossing.outer(),
-                        new Call(kernel, crossing.grid(), crossing.skipFrom(), crossing.skipTo(), ""));
+                        new KernelCall(kernel, crossing.grid(), crossing.skipFrom(), crossing.skipTo(), ""));
     }
 
     /** Java does as well with several target lines, and with wide lanes unless they stream. */
     private @Nullable Task shuffle(Move tile) {
-        Match match = reaches(Knob.NATIVE_SHUFFLE_KIB) ? new ShuffleMatcher(engine, tile, true).find() : null;
+        Match match = reaches(Knob.NATIVE_SHUFFLE_KIB) ? new ShuffleMatcher(settings, tile, true).find() : null;
         if (match == null
                 || !(match.recipe() instanceof ShuffleRecipe recipe)
                 || recipe.cell().size() > 1) {
@@ -108,22 +113,22 @@ record NativeChooser(Engine engine, long footprint, boolean cached, boolean mayS
         }
         // Only a step of one vector streams, and it gains at twice the size that a copy does.
         boolean streams = streams(tile)
-                && footprint >= 2048L * engine.get(Knob.STREAM_KIB)
+                && footprint >= 2 * settings.bytes(Knob.STREAM_KIB)
                 && recipe.columns() * match.grid().columns().target().step() == SHORTEST_RUN;
         if (recipe.width() >= Integer.BYTES && !streams) {
             return null;
         }
-        Stubs stubs = stubs(tile, match.grid(), match.grid().columns().target().step());
+        Stubs stubs = stubs(match.grid(), match.grid().columns().target().step());
         Kernel kernel = stubs == null ? null : stubs.shuffler(recipe, match.grid(), streams);
-        return kernel == null ? null : Task.nest(match.outer(), new Call(kernel, match.grid()));
+        return kernel == null ? null : Task.nest(match.outer(), new KernelCall(kernel, match.grid()));
     }
 
     private boolean reaches(Knob threshold) {
-        return footprint >= 1024L * engine.get(threshold);
+        return footprint >= settings.bytes(threshold);
     }
 
-    private @Nullable Stubs stubs(Move tile, Grid grid, long cellBytes) {
+    private @Nullable Stubs stubs(Grid grid, long cellBytes) {
         boolean small = grid.rows().extent() * grid.columns().extent() * cellBytes < SMALLEST_GRID;
-        return small || (tile.sides().onHeap() && tile.sides().mapped()) ? null : engine.stubs();
+        return small ? null : StubsLoader.stubs(settings);
     }
 }

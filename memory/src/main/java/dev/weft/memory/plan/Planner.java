@@ -1,16 +1,17 @@
 package dev.weft.memory.plan;
 
 import dev.weft.memory.element.Format;
-import dev.weft.memory.engine.BoundedCache;
+import dev.weft.memory.machine.BoundedCache;
 import dev.weft.views.index.Aliasing;
 import dev.weft.views.index.Box;
 import dev.weft.views.index.IndexMap;
-import dev.weft.views.index.IndexTable;
+import dev.weft.views.index.Loop;
 import dev.weft.views.index.Opaque;
 import dev.weft.views.index.Remapped;
 import dev.weft.views.index.Stage;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 
 /** Makes the plan of a job, and remembers recent ones. */
 public final class Planner {
@@ -28,16 +29,22 @@ public final class Planner {
     /** The most stages and table entries that a remembered job may hold on to. */
     private static final int MOST_RETAINED = 2048;
 
-    private static final BoundedCache<Job, Plan> RECENT = new BoundedCache<>(512);
+    /** A stage without a table takes about as much memory as so many entries. */
+    private static final int ENTRIES_PER_STAGE = 16;
+
+    /** A box that is smaller than this fraction of the largest is an edge. */
+    private static final int BULK_FRACTION = 8;
+
+    private static final BoundedCache<CopyKey, Plan> RECENT = new BoundedCache<>(512);
 
     /** Each piece may hold a few kilobytes of tables, so plans of more pieces than this are kept in smaller numbers. */
     private static final int FEW_PIECES = 16;
 
-    private static final BoundedCache<Job, Plan> RECENT_LARGE = new BoundedCache<>(64);
+    private static final BoundedCache<CopyKey, Plan> RECENT_LARGE = new BoundedCache<>(64);
 
     private Planner() {}
 
-    public static Plan find(Job job) {
+    public static Plan find(CopyKey job) {
         if (!isLight(job.source()) || !isLight(job.target())) {
             return plan(job);
         }
@@ -48,6 +55,27 @@ public final class Planner {
         }
         Plan plan = plan(job);
         return (plan instanceof TiledPlan tiled && tiled.pieces() > FEW_PIECES ? RECENT_LARGE : RECENT).keep(job, plan);
+    }
+
+    /**
+     * The tile of which most of a strided copy consists.
+     *
+     * @param extents those of its loops, in the order of the target
+     * @param fitsScratch whether it can be staged
+     */
+    public record MainTile(List<Long> extents, boolean fitsScratch) {}
+
+    /** What the tuner asks, to know which settings make a difference. The copy is a single box. */
+    public static MainTile mainTile(CopyKey job) {
+        Box box =
+                Objects.requireNonNull(Box.cover(job.source(), job.target(), 1)).getFirst();
+        Move move = Move.of(box, job.from(), job.to(), job.sides());
+        Move tile = move.with(new TilePlanner(job.settings(), move, job.footprint())
+                .cut(1)
+                .getFirst()
+                .tile());
+        return new MainTile(
+                tile.loops().stream().map(Loop::extent).toList(), Staging.inTargetOrder(tile, tile.to()) != null);
     }
 
     /** A user's layout may hold anything, and its equality is not ours to rely on. */
@@ -61,16 +89,16 @@ public final class Planner {
             if (stage instanceof Opaque) {
                 return false;
             }
-            retained += Math.max(entries(stage), 16);
+            retained += Math.max(entries(stage), ENTRIES_PER_STAGE);
         }
         return retained <= MOST_RETAINED;
     }
 
     private static long entries(Stage stage) {
-        return stage instanceof Remapped remapped && remapped.map() instanceof IndexTable table ? table.extent() : 0;
+        return stage instanceof Remapped remapped ? remapped.map().entries() : 0;
     }
 
-    private static int mostBoxes(Job job) {
+    private static int mostBoxes(CopyKey job) {
         long entries = 1;
         for (IndexMap map : List.of(job.source(), job.target())) {
             for (Stage stage : map.stages()) {
@@ -81,7 +109,7 @@ public final class Planner {
         return Math.clamp(affordable / entries, AFFORDABLE_BOXES, MOST_BOXES);
     }
 
-    private static Plan plan(Job job) {
+    private static Plan plan(CopyKey job) {
         if (job.target().aliasing() != Aliasing.NONE) {
             return new EvaluatedPlan(job, "the target may repeat elements, so it is written in row-major order");
         }
@@ -89,7 +117,7 @@ public final class Planner {
         return boxes == null ? new EvaluatedPlan(job, whyUncovered(job)) : tiled(job, boxes);
     }
 
-    private static String whyUncovered(Job job) {
+    private static String whyUncovered(CopyKey job) {
         for (IndexMap map : List.of(job.source(), job.target())) {
             for (Stage stage : map.stages()) {
                 if (stage instanceof Opaque opaque) {
@@ -100,7 +128,7 @@ public final class Planner {
         return "the views do not come apart into " + mostBoxes(job) + " strided boxes";
     }
 
-    private static Plan tiled(Job job, List<Box> boxes) {
+    private static Plan tiled(CopyKey job, List<Box> boxes) {
         long largest = 0;
         for (Box box : boxes) {
             largest = Math.max(largest, box.size());
@@ -114,15 +142,18 @@ public final class Planner {
             Move move = fill == null
                     ? Move.of(box, job.from(), to, job.sides())
                     : Move.of(box, to, to, job.sides().fromNative());
-            TilePlanner planner = new TilePlanner(job.engine(), move, job.footprint());
+            TilePlanner planner = new TilePlanner(job.settings(), move, job.footprint());
             // Each box gets its share of a tile, so that all keep pace with each other.
-            for (Tiler.Tiling tiling :
-                    planner.tilings((double) box.size() / job.source().shape().size())) {
-                Task task = planner.plan(tiling.tile());
+            for (EqualTiles part :
+                    planner.cut((double) box.size() / job.source().shape().size())) {
+                Piece piece = new Piece(
+                        part,
+                        planner.numbered(part),
+                        planner.plan(part.tile()),
+                        fill,
+                        fill == null ? null : fills.element(fill));
                 // The bulk goes first: it brings in the cache lines that the edges then touch at a stride.
-                pieces.add(
-                        8 * box.size() >= largest ? bulk++ : pieces.size(),
-                        new Piece(tiling.tiles(), task, fill, fill == null ? null : fills.element(fill)));
+                pieces.add(box.size() >= largest / BULK_FRACTION ? bulk++ : pieces.size(), piece);
             }
         }
         return new TiledPlan(pieces, job.byteSize());

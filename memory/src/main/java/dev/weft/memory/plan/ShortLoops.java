@@ -8,7 +8,9 @@ final class ShortLoops {
     /** A plan keeps its tables, and they share the first-level cache with the data. */
     private static final int MOST_TURNS = 256;
 
+    /** From so many calls for a tile, of fewer bytes each than this, the calls cost as much as the bytes do. */
     private static final int MANY_CALLS = 16;
+
     private static final int FEW_BYTES = 1024;
 
     /** Trial division stops here: a longer factor fits in no block. */

@@ -1,14 +1,14 @@
 package dev.weft.memory.plan;
 
-import static dev.weft.memory.engine.Vectors.NARROWEST;
+import static dev.weft.memory.machine.Vectors.NARROWEST;
 
-import dev.weft.memory.engine.Engine;
-import dev.weft.memory.engine.Knob;
-import dev.weft.memory.kernel.FusedRecipe;
-import dev.weft.memory.kernel.Recipe;
-import dev.weft.memory.kernel.ShuffleRecipe;
-import dev.weft.memory.kernel.ShuffleRecipe.Place;
-import dev.weft.memory.kernel.Specialisation;
+import dev.weft.memory.kernel.copy.FusedRecipe;
+import dev.weft.memory.kernel.copy.Recipe;
+import dev.weft.memory.kernel.copy.ShuffleRecipe;
+import dev.weft.memory.kernel.copy.ShuffleRecipe.Place;
+import dev.weft.memory.kernel.copy.VectorKernel;
+import dev.weft.memory.machine.Knob;
+import dev.weft.memory.machine.Settings;
 import dev.weft.views.index.Arithmetic;
 import dev.weft.views.index.Loop;
 import java.util.ArrayList;
@@ -21,13 +21,19 @@ import org.jspecify.annotations.Nullable;
  *
  * @param forStubs whether to look for the shortest step in 128 bits, which is what the native shuffle takes
  */
-record ShuffleMatcher(Engine engine, Move move, boolean forStubs) {
+record ShuffleMatcher(Settings settings, Move move, boolean forStubs) {
     /** The most bytes from one cell to the next, on either side. */
     private static final int LONGEST_STEP = 64;
 
+    /** More planes or channels would not stay in registers. */
     private static final int MOST_LINES = 16;
 
-    /** What an element costs a scalar kernel, in the units of {@link Specialisation#cost}. */
+    /** A step of fewer vectors does not hide its loop. It is doubled, as long as a row has so many steps. */
+    private static final int FEWEST_VECTORS = 3;
+
+    private static final int FEWEST_STEPS = 8;
+
+    /** What an element costs a scalar kernel, in the units of {@link VectorKernel#cost}. */
     private static final int SCALAR_COST = 6;
 
     @Nullable
@@ -130,8 +136,10 @@ record ShuffleMatcher(Engine engine, Move move, boolean forStubs) {
         long scalarMoves = move.converts()
                 ? 2 * columnBytes / move.width()
                 : move.hasRuns() ? 2 * columnBytes / move.runBytes() : columnBytes / move.width();
-        int widest = forStubs ? 128 : engine.bits(grain < 4 ? Knob.NARROW_SHUFFLE_BITS : Knob.SHUFFLE_BITS);
-        int narrowest = grain < 4 && !forStubs ? Long.SIZE : NARROWEST;
+        int widest = forStubs
+                ? NARROWEST
+                : settings.bits(grain < Integer.BYTES ? Knob.NARROW_SHUFFLE_BITS : Knob.SHUFFLE_BITS);
+        int narrowest = grain < Integer.BYTES && !forStubs ? Long.SIZE : NARROWEST;
         for (int bits = widest; bits >= narrowest; bits /= 2) {
             int count = columnsPerStep(bits / Byte.SIZE, columns, columnBytes);
             if (count <= columns.extent() && count * columnBytes * Byte.SIZE / bits <= 2 * MOST_LINES) {
@@ -141,8 +149,8 @@ record ShuffleMatcher(Engine engine, Move move, boolean forStubs) {
                     return null;
                 }
                 if (forStubs
-                        || Specialisation.of(recipe, move.sides(), columns).cost()
-                                <= Math.min(Specialisation.HIGHEST_COST, SCALAR_COST * scalarMoves * count)) {
+                        || new VectorKernel(recipe, move.sides(), columns).cost()
+                                <= Math.min(VectorKernel.HIGHEST_COST, SCALAR_COST * scalarMoves * count)) {
                     return recipe;
                 }
             }
@@ -151,7 +159,9 @@ record ShuffleMatcher(Engine engine, Move move, boolean forStubs) {
     }
 
     private @Nullable Recipe withCast(ShuffleRecipe shuffle) {
-        return move.converts() ? FusedRecipe.of(shuffle, move.from(), move.to(), engine.bits(Knob.CAST_BITS)) : shuffle;
+        return move.converts()
+                ? FusedRecipe.of(shuffle, move.from(), move.to(), settings.bits(Knob.CAST_BITS))
+                : shuffle;
     }
 
     private long targetStep(Loop loop) {
@@ -164,7 +174,9 @@ record ShuffleMatcher(Engine engine, Move move, boolean forStubs) {
         while ((count - 1) * Math.abs(columns.source().step()) + move.width() < vectorBytes) {
             count *= 2;
         }
-        while (!forStubs && count * columnBytes < 3L * vectorBytes && 8L * count <= columns.extent()) {
+        while (!forStubs
+                && count * columnBytes < (long) FEWEST_VECTORS * vectorBytes
+                && (long) FEWEST_STEPS * count <= columns.extent()) {
             count *= 2;
         }
         return count;

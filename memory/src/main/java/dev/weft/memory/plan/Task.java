@@ -1,10 +1,10 @@
 package dev.weft.memory.plan;
 
-import dev.weft.memory.engine.Scratch;
-import dev.weft.memory.engine.Vectors;
-import dev.weft.memory.kernel.Grid;
-import dev.weft.memory.kernel.Kernel;
-import dev.weft.memory.kernel.Specialisation;
+import dev.weft.memory.execution.Scratch;
+import dev.weft.memory.kernel.copy.Grid;
+import dev.weft.memory.kernel.copy.Kernel;
+import dev.weft.memory.kernel.copy.VectorKernel;
+import dev.weft.memory.machine.Vectors;
 import dev.weft.views.index.Loop;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
@@ -16,7 +16,7 @@ sealed interface Task {
     void explain(Outline out);
 
     /** A call inside some loops, which are listed outermost first. */
-    static Task nest(List<Loop> loops, Call call) {
+    static Task nest(List<Loop> loops, KernelCall call) {
         Task task = call;
         for (Loop loop : loops.reversed()) {
             task = new Repeat(loop, task);
@@ -25,8 +25,8 @@ sealed interface Task {
     }
 
     /** A kernel on a grid that starts {@code skipFrom} and {@code skipTo} bytes further on. */
-    record Call(Kernel kernel, Grid grid, long skipFrom, long skipTo, String remark) implements Task {
-        Call(Kernel kernel, Grid grid) {
+    record KernelCall(Kernel kernel, Grid grid, long skipFrom, long skipTo, String remark) implements Task {
+        KernelCall(Kernel kernel, Grid grid) {
             this(kernel, grid, 0, 0, "");
         }
 
@@ -63,28 +63,15 @@ sealed interface Task {
         }
     }
 
-    /**
-     * The scalar task until the vector kernel is quick or, if {@code eager}, the vector task from the start.
-     *
-     * @param first the first call of the vector task
-     */
-    record Tiered(Specialisation kernel, Call first, Task vector, Task scalar, long byteSize, boolean eager)
-            implements Task {
+    /** The scalar task until the vector kernel is quick or, if {@code eager}, the vector task from the start. */
+    record Tiered(VectorKernel kernel, Task vector, Task scalar, long byteSize, boolean eager) implements Task {
         @Override
         public void run(MemorySegment source, long from, MemorySegment target, long to) {
-            try {
-                if (kernel.isQuick() || (eager && !Vectors.isBroken())) {
-                    vector.run(source, from, target, to);
-                    return;
-                }
-                if (!Vectors.isBroken()) {
-                    kernel.rehearse(
-                            byteSize, source, from + first.skipFrom(), target, to + first.skipTo(), first.grid());
-                }
-            } catch (LinkageError e) {
-                Vectors.reportBroken(e);
+            if (kernel.isReady(byteSize, eager)) {
+                vector.run(source, from, target, to);
+            } else {
+                scalar.run(source, from, target, to);
             }
-            scalar.run(source, from, target, to);
         }
 
         @Override
@@ -93,20 +80,20 @@ sealed interface Task {
                 scalar.explain(out.add("no vectors, because " + Vectors.obstacle()));
             } else {
                 vector.explain(out);
-                if (!eager) {
+                if (!eager && !kernel.isProved()) {
                     out.add("a scalar kernel stands in until the JIT has compiled that one");
                 }
             }
         }
     }
 
-    /** Two passes over a tile, which waits in the cache between them. */
-    record Staged(Task gather, Task scatter) implements Task {
+    /** Two passes over a tile, which waits in the cache between them. The scratch starts {@code lead} bytes before it. */
+    record Staged(Task gather, Task scatter, long lead) implements Task {
         @Override
         public void run(MemorySegment source, long from, MemorySegment target, long to) {
             try (Scratch scratch = Scratch.borrow()) {
-                gather.run(source, from, scratch.segment(), 0);
-                scatter.run(scratch.segment(), 0, target, to);
+                gather.run(source, from - lead, scratch.segment(), 0);
+                scatter.run(scratch.segment(), lead, target, to);
             }
         }
 

@@ -1,65 +1,110 @@
 package dev.weft.memory.plan;
 
-import dev.weft.memory.engine.Engine;
+import static dev.weft.memory.machine.Caches.CACHE_LINE;
+
+import dev.weft.memory.execution.PageFaults;
+import dev.weft.memory.kernel.copy.ScalarKernel;
+import dev.weft.memory.kernel.stubs.StubsLoader;
+import dev.weft.memory.machine.Settings;
+import dev.weft.memory.tile.Tiles;
 import dev.weft.views.index.Box;
 import dev.weft.views.index.Loop;
-import java.util.ArrayList;
 import java.util.List;
 
 /** Fits one move to the caches: how large its tiles are, in which order they come, and which are staged or streamed. */
 final class TilePlanner {
-    private final Engine engine;
+    /** A smaller tile of a mapped file is over before it would have been staged. */
+    private static final int SMALLEST_STAGED = 1024;
+
+    private static final String MAPPED = "a vector must not touch a mapped file";
+
+    private final Settings settings;
     private final Move whole;
-    private final Reach reach;
+    private final CacheFit fit;
     private final NativeChooser stubs;
     private final KernelChooser java;
 
     /** The job reads and writes {@code footprint} bytes in all. */
-    TilePlanner(Engine engine, Move whole, long footprint) {
-        this.engine = engine;
+    TilePlanner(Settings settings, Move whole, long footprint) {
+        this.settings = settings;
         this.whole = whole;
-        this.reach = Reach.of(engine, whole, footprint);
-        this.stubs = new NativeChooser(engine, footprint, reach == Reach.NEAR, true);
-        this.java = new KernelChooser(engine, engine.isEagerFor(footprint));
+        this.fit = CacheFit.of(settings, whole, footprint);
+        this.stubs = new NativeChooser(settings, footprint, fit == CacheFit.NEAR, true);
+        this.java = new KernelChooser(settings, settings.isEagerFor(footprint));
     }
 
-    /** The move as tilings, whose tiles are {@code scale} times the usual size unless they are staged. */
-    List<Tiler.Tiling> tilings(double scale) {
+    /** The move as tiles, which are {@code scale} times the usual size unless they are staged. */
+    List<EqualTiles> cut(double scale) {
         // Each tile of an index list is planned by itself, so those stay large.
         double share = scale;
         for (Loop loop : whole.loops()) {
             share = loop.isEven() ? share : 1;
         }
-        List<Tiler.Tiling> tilings = new ArrayList<>();
-        for (Tiler.Tiling tiling : reach.tiler(engine, whole, share).cut(whole.box())) {
-            // Reads wait for memory and writes do not, so the next tile goes on along the same pages of the source.
-            Box tiles = reach.isStaged()
-                    ? tiling.tiles().withLoops(Move.inSourceOrder(tiling.tiles().loops()))
-                    : tiling.tiles();
-            tilings.add(new Tiler.Tiling(tiles, tiling.tile()));
-        }
-        return tilings;
+        double spread = whole.sides().readsFile() ? Stretches.of(whole).spread(whole.width()) : 1;
+        return fit.cut(settings, whole, share, spread);
+    }
+
+    /** Reads wait for memory and writes do not, so the next staged tile goes on along the same pages of the source. */
+    Tiles numbered(EqualTiles part) {
+        return part.numbered(fit.isStaged());
     }
 
     Task plan(Box box) {
         Move tile = whole.with(box);
-        // Only a copy can stream, so the cast of a far transpose happens in the cache too.
-        boolean streamed = reach.isStaged() && stubs.streams(tile) && engine.stubs() != null;
-        Staging staging = streamed ? Staging.of(tile, tile.to()) : null;
-        if (staging == null) {
-            return cached(tile, reach.isStaged(), stubs);
+        if (!tile.sides().readsFile() && !tile.sides().writesFile()) {
+            return inMemory(tile, stubs);
         }
-        return new Task.Staged(cached(staging.gather(), false, stubs.intoScratch()), choose(staging.scatter(), stubs));
+        if (tile.byteSize() < SMALLEST_STAGED || (!tile.converts() && tile.runBytes() >= CACHE_LINE)) {
+            return plain(tile);
+        }
+        return tile.sides().readsFile() ? fromFile(tile) : toFile(tile, stubs);
+    }
+
+    /** The only kernels that may {@linkplain PageFaults touch a mapped file}. */
+    private static Task plain(Move move) {
+        return KernelChooser.scalar(
+                move, !move.converts() && move.runBytes() > ScalarKernel.LONGEST_CELL ? "" : MAPPED);
+    }
+
+    private Task fromFile(Move tile) {
+        Staging staging = Staging.inSourceOrder(tile);
+        if (staging == null || staging.gather().runBytes() <= ScalarKernel.LONGEST_CELL) {
+            return plain(tile);
+        }
+        Move rest = staging.scatter();
+        Task scatter =
+                tile.sides().writesFile() ? toFile(rest, stubs.fromScratch()) : inMemory(rest, stubs.fromScratch());
+        return new Task.Staged(plain(staging.gather()), scatter, staging.lead());
+    }
+
+    private Task toFile(Move tile, NativeChooser chooser) {
+        Staging staging =
+                tile.adjacentBytes() > ScalarKernel.LONGEST_CELL ? Staging.inTargetOrder(tile, tile.to()) : null;
+        if (staging == null) {
+            return plain(tile);
+        }
+        return new Task.Staged(cached(staging.gather(), false, chooser.intoScratch()), plain(staging.scatter()), 0);
+    }
+
+    private Task inMemory(Move tile, NativeChooser chooser) {
+        // Only a copy can stream, so the cast of a far transpose happens in the cache too.
+        boolean streamed = fit.isStaged() && chooser.streams(tile) && StubsLoader.stubs(settings) != null;
+        Staging staging = streamed ? Staging.inTargetOrder(tile, tile.to()) : null;
+        if (staging == null) {
+            return cached(tile, fit.isStaged(), chooser);
+        }
+        return new Task.Staged(
+                cached(staging.gather(), false, chooser.intoScratch()), choose(staging.scatter(), chooser), 0);
     }
 
     /** A cast that has no vector kernel of its own becomes a copy into runs, and a cast of those. */
-    private Task cached(Move tile, boolean staged, NativeChooser last) {
-        boolean lacksKernel = tile.converts() && new Matcher(engine, tile).find() == null;
-        Staging staging = staged || lacksKernel ? Staging.of(tile, tile.from()) : null;
-        if (staging == null || (tile.converts() && new Matcher(engine, staging.scatter()).find() == null)) {
-            return choose(tile, last);
+    private Task cached(Move tile, boolean staged, NativeChooser chooser) {
+        boolean lacksKernel = tile.converts() && new RecipeMatcher(settings, tile).find() == null;
+        Staging staging = staged || lacksKernel ? Staging.inTargetOrder(tile, tile.from()) : null;
+        if (staging == null || (tile.converts() && new RecipeMatcher(settings, staging.scatter()).find() == null)) {
+            return choose(tile, chooser);
         }
-        return new Task.Staged(choose(staging.gather(), stubs.intoScratch()), choose(staging.scatter(), last));
+        return new Task.Staged(choose(staging.gather(), chooser.intoScratch()), choose(staging.scatter(), chooser), 0);
     }
 
     private Task choose(Move move, NativeChooser chooser) {

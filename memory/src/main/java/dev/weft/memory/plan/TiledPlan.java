@@ -9,6 +9,12 @@ final class TiledPlan implements Plan {
     /** Pieces take turns at this grain, so that a pad is written while the rows beside it are in cache. */
     private static final long TURN_BYTES = 128 << 10;
 
+    /** Each turn visits every piece. So many visits that find nothing to do cost less than a tile does. */
+    private static final int VISITS_PER_TILE = 16;
+
+    /** Few enough to be multiplied by the parts of a job within an int. */
+    private static final int MOST_TURNS = 1 << 16;
+
     private static final int MOST_EXPLAINED = 12;
 
     private final Piece[] pieces;
@@ -20,12 +26,11 @@ final class TiledPlan implements Plan {
         this.pieces = pieces.toArray(new Piece[0]);
         long tiles = 0;
         for (Piece piece : pieces) {
-            tiles += piece.tiles().size();
+            tiles += piece.tiles().count();
         }
         this.onlyTile = tiles == 1 && pieces.getFirst().fill() == null ? pieces.getFirst() : null;
-        // Each turn visits every piece, which must not cost more than the tiles do.
-        long affordable = 16 * tiles / Math.max(pieces.size(), 1);
-        this.turns = pieces.size() == 1 ? 1 : Math.clamp(Math.min(byteSize / TURN_BYTES, affordable), 1, 1 << 16);
+        long affordable = VISITS_PER_TILE * tiles / Math.max(pieces.size(), 1);
+        this.turns = pieces.size() == 1 ? 1 : Math.clamp(Math.min(byteSize / TURN_BYTES, affordable), 1, MOST_TURNS);
     }
 
     @Override
@@ -34,9 +39,9 @@ final class TiledPlan implements Plan {
             onlyTile.task()
                     .run(
                             source,
-                            from + onlyTile.tiles().source(),
+                            from + onlyTile.part().box().source(),
                             target,
-                            to + onlyTile.tiles().target());
+                            to + onlyTile.part().box().target());
         } else {
             run(source, from, target, to, 0, 1);
         }
@@ -54,11 +59,6 @@ final class TiledPlan implements Plan {
 
     int pieces() {
         return pieces.length;
-    }
-
-    @Override
-    public boolean isOrdered() {
-        return false;
     }
 
     @Override

@@ -10,10 +10,10 @@ import dev.weft.memory.Tensor;
 import dev.weft.memory.Threads;
 import dev.weft.views.PadMode;
 import dev.weft.views.Shape;
-import dev.weft.views.Slice;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.channels.ClosedByInterruptException;
@@ -91,26 +91,33 @@ class BlockWriterTest {
     }
 
     @Test
-    void aTransposeHasSquareBlocksInTheOrderOfItsSource() {
-        Blocks blocks = new Blocks(Shape.of(1 << 20, 1 << 20), new long[] {1, 1 << 20}, 1 << 20);
-        assertArrayEquals(
-                new Slice[] {Slice.range(1024, 2048), Slice.range(0, 1024)},
-                blocks.get(1).ranges());
-        assertEquals((1L << 40) - 1, blocks.get(blocks.count() - 1).outputIndex((1 << 20) - 1));
+    void aTransposeHasSquareBlocksInTheOrderOfItsSource() throws IOException {
+        FileBlocks blocks = new FileBlocks(Shape.of(1 << 20, 1 << 20), new long[] {1, 1 << 20}, 1, 1 << 20);
+        assertEquals(Shape.of(1024, 1024), blocks.tiles().get(1).shape());
+        assertEquals(1024L << 20, runOffsets(blocks, 1).getFirst());
+        assertEquals(
+                (1L << 40) - 1024,
+                runOffsets(blocks, blocks.tiles().count() - 1).getLast());
     }
 
     @Test
-    void channelsThatAreSplitStayInOneBlock() {
-        Blocks blocks = new Blocks(Shape.of(3, 1L << 33), new long[] {1, 3}, 3 << 20);
-        assertEquals(3 << 20, blocks.largest());
-        assertEquals(1 << 20, blocks.get(0).runLength());
+    void channelsThatAreSplitStayInOneBlock() throws IOException {
+        FileBlocks blocks = new FileBlocks(Shape.of(3, 1L << 33), new long[] {1, 3}, 1, 3 << 20);
+        assertEquals(Shape.of(3, 1 << 20), blocks.tiles().get(0).shape());
+        assertEquals(List.of(0L, 1L << 33, 2L << 33), runOffsets(blocks, 0));
     }
 
     @Test
-    void aDenseViewHasOneRunABlock() {
-        Blocks blocks = new Blocks(Shape.of(2, 1L << 33, 4), new long[] {1L << 35, 4, 1}, 1 << 20);
-        assertEquals(1 << 20, blocks.get(1).runLength());
-        assertEquals(1 << 20, blocks.get(1).outputIndex(0));
+    void aDenseViewHasOneRunABlock() throws IOException {
+        FileBlocks blocks = new FileBlocks(Shape.of(2, 1L << 33, 4), new long[] {1L << 35, 4, 1}, 1, 1 << 20);
+        assertEquals(List.of(1L << 20), runOffsets(blocks, 1));
+    }
+
+    private static List<Long> runOffsets(FileBlocks blocks, long number) throws IOException {
+        List<Long> offsets = new ArrayList<>();
+        MemorySegment buffer = MemorySegment.ofArray(new byte[3 << 20]);
+        blocks.forEachRun(blocks.tiles().get(number), buffer, (_, offset) -> offsets.add(offset));
+        return offsets;
     }
 
     @Test

@@ -5,10 +5,11 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.weft.memory.DType;
-import dev.weft.memory.Engines;
 import dev.weft.memory.PlainCopy;
 import dev.weft.memory.Tensor;
-import dev.weft.memory.engine.Scratch;
+import dev.weft.memory.TestSettings;
+import dev.weft.memory.execution.Scratch;
+import dev.weft.memory.kernel.copy.Sides;
 import dev.weft.views.Shape;
 import java.io.IOException;
 import java.lang.foreign.Arena;
@@ -41,11 +42,20 @@ class SegmentKindsTest {
         assertEquals(
                 List.of(byte.class, short.class, short.class, int.class, float.class, long.class, double.class),
                 arrays().stream()
-                        .map(array -> Lanes.of(array.asSlice(1).asReadOnly().getClass()))
+                        .map(array ->
+                                SegmentKinds.lanes(array.asSlice(1).asReadOnly().getClass()))
                         .toList());
-        arrays().forEach(array -> assertTrue(Sides.of(array, array).onHeap()));
+        arrays().forEach(array -> assertTrue(SegmentKinds.isArray(array.getClass())));
         MemorySegment view = MemorySegment.ofBuffer(ByteBuffer.allocate(8).asFloatBuffer());
-        assertEquals(byte.class, Lanes.of(view.getClass()));
+        assertEquals(byte.class, SegmentKinds.lanes(view.getClass()));
+    }
+
+    @ParameterizedTest
+    @MethodSource("arrays")
+    void aRehearsalGetsMemoryOfTheSameKind(MemorySegment array) {
+        MemorySegment like = SegmentKinds.allocate(array.getClass(), 13, Arena.ofAuto());
+        assertEquals(array.getClass(), like.getClass());
+        assertEquals(13, like.byteSize());
     }
 
     @Test
@@ -55,10 +65,10 @@ class SegmentKindsTest {
                 Scratch scratch = Scratch.borrow();
                 FileChannel file = FileChannel.open(Files.write(folder.resolve("bytes"), new byte[8]))) {
             assertTrue(plain.matches(scratch.segment(), arena.allocate(8).asReadOnly()));
-            assertFalse(plain.mapped() || plain.onHeap());
+            assertFalse(plain.readsFile() || SegmentKinds.isArray(plain.source()));
             Sides mapped = Sides.of(file.map(FileChannel.MapMode.READ_ONLY, 0, 8, arena), scratch.segment());
-            assertTrue(mapped.mapped());
-            assertFalse(mapped.onHeap());
+            assertTrue(mapped.readsFile() && !mapped.writesFile());
+            assertFalse(SegmentKinds.isArray(mapped.source()));
         }
     }
 
@@ -72,9 +82,8 @@ class SegmentKindsTest {
             for (long k = 0; k < 60; k++) {
                 source.setBits(0x7FF0_0000_7F80_0001L + k, k);
             }
-            Engines.with(
-                    Engines.at(256),
-                    () -> assertTrue(
+            TestSettings.at(256)
+                    .run(() -> assertTrue(
                             PlainCopy.check(source.flip(), bits.slice("1")).contains("vector reversal")));
         }
     }

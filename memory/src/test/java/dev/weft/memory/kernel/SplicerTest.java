@@ -1,10 +1,17 @@
 package dev.weft.memory.kernel;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertNotEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.weft.memory.DType;
+import dev.weft.memory.element.Bits;
+import dev.weft.memory.element.Conversions;
 import java.lang.classfile.Attributes;
 import java.lang.classfile.ClassFile;
 import java.lang.classfile.MethodModel;
+import java.lang.classfile.instruction.InvokeInstruction;
+import java.lang.foreign.MemorySegment;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -30,6 +37,28 @@ class SplicerTest {
                 .map(method -> method.methodName().stringValue())
                 .toList();
         assertEquals(List.of("marked"), tooLong);
+    }
+
+    static final class Caller {
+        long call(MemorySegment memory, DType from) {
+            return Conversions.convert(Bits.load(memory, 0, 2), from, DType.BFLOAT16);
+        }
+    }
+
+    @Test
+    void aTemplateGetsItsOwnHelpersAndTheirsToo() {
+        List<InvokeInstruction> calls = ClassFile.of().parse(Splicer.withHelpers(Caller.class)).methods().stream()
+                .flatMap(method -> method.code().orElseThrow().elementStream())
+                .filter(InvokeInstruction.class::isInstance)
+                .map(InvokeInstruction.class::cast)
+                .toList();
+        for (InvokeInstruction call : calls) {
+            assertNotEquals(Bits.class.getPackageName(), call.owner().asSymbol().packageName(), call::toString);
+        }
+        List<String> names =
+                calls.stream().map(call -> call.name().stringValue()).toList();
+        assertTrue(
+                names.containsAll(List.of("Bits$load", "Conversions$convert", "Floats$toBfloat16")), names::toString);
     }
 
     private static int codeLength(MethodModel method) {

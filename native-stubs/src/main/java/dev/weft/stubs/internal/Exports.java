@@ -7,7 +7,7 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static java.lang.foreign.ValueLayout.JAVA_SHORT;
 
 import dev.weft.memory.Tensor;
-import dev.weft.memory.engine.Workers;
+import dev.weft.memory.execution.Workers;
 import dev.weft.views.Shape;
 import dev.weft.views.index.Aliasing;
 import dev.weft.views.index.IndexMap;

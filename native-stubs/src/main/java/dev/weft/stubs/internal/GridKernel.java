@@ -1,7 +1,7 @@
 package dev.weft.stubs.internal;
 
-import dev.weft.memory.kernel.Grid;
-import dev.weft.memory.kernel.Kernel;
+import dev.weft.memory.kernel.copy.Grid;
+import dev.weft.memory.kernel.copy.Kernel;
 import dev.weft.views.index.Loop;
 import java.lang.foreign.MemorySegment;
 
@@ -12,8 +12,8 @@ record GridKernel(
         MemorySegment constants,
         Grid grid,
         long cellBytes,
-        Reach read,
-        Reach written)
+        ByteRange read,
+        ByteRange written)
         implements Kernel {
     /** For a function that touches the cells of the grid and nothing else. */
     static GridKernel ofCells(String name, MemorySegment function, Grid grid, long cellBytes) {
@@ -23,10 +23,10 @@ record GridKernel(
     static GridKernel ofCells(String name, MemorySegment function, Grid grid, long cellBytes, long writtenBytes) {
         Loop rows = grid.rows();
         Loop columns = grid.columns();
-        Reach read = new Reach(0, cellBytes)
+        ByteRange read = new ByteRange(0, cellBytes)
                 .repeated(columns.extent(), columns.source().step())
                 .repeated(rows.extent(), rows.source().step());
-        Reach written = new Reach(0, writtenBytes)
+        ByteRange written = new ByteRange(0, writtenBytes)
                 .repeated(columns.extent(), columns.target().step())
                 .repeated(rows.extent(), rows.target().step());
         return new GridKernel(name, function, MemorySegment.NULL, grid, cellBytes, read, written);

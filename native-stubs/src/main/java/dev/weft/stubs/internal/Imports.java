@@ -121,11 +121,11 @@ public final class Imports {
             throw new IllegalArgumentException(dtype.toString() + shape + " has null data");
         }
         Layout layout = Layout.rowMajor(shape);
-        Reach elements = new Reach(0, shape.size());
+        ByteRange elements = new ByteRange(0, shape.size());
         MemorySegment listed = managed.get(ADDRESS, ManagedTensor.STRIDES);
         if (listed.address() != 0) {
             long[] strides = longs(listed, shape.rank());
-            elements = new Reach(0, 1);
+            elements = new ByteRange(0, 1);
             for (int axis = 0; axis < strides.length; axis++) {
                 elements = elements.repeated(shape.extent(axis), strides[axis]);
             }

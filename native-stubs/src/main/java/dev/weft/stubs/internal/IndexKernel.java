@@ -1,6 +1,6 @@
 package dev.weft.stubs.internal;
 
-import dev.weft.memory.indexed.RowKernel;
+import dev.weft.memory.kernel.index.RowKernel;
 import java.lang.foreign.MemorySegment;
 
 /** A function of {@code indexed.c}. Java proves the ranges of all three segments, and C checks each index. */
@@ -12,9 +12,9 @@ record IndexKernel(MemorySegment function, boolean writesTable, int rowBytes, in
 
     @Override
     public void move(Rows rows, long tableAt, long indexAt, long streamAt, int count) {
-        Reach table = new Reach(0, rowBytes).repeated(rows.extent(), rows.step());
-        Reach stream = new Reach(0, (long) count * rowBytes);
-        new Reach(0, (long) count * indexWidth).prove(rows.indices(), indexAt);
+        ByteRange table = new ByteRange(0, rowBytes).repeated(rows.extent(), rows.step());
+        ByteRange stream = new ByteRange(0, (long) count * rowBytes);
+        new ByteRange(0, (long) count * indexWidth).prove(rows.indices(), indexAt);
         if (writesTable) {
             table.proveWritable(rows.table(), tableAt);
             stream.prove(rows.stream(), streamAt);

@@ -16,11 +16,14 @@ import org.jspecify.annotations.Nullable;
  * @param width the bytes of an element
  */
 public record Lines(MemorySegment memory, boolean areRows, int length, int pitch, int width) {
-    /** Null if the matrix must be packed first. Its extents must fit an int. */
+    /** Null if the matrix must be packed first. So must a mapped file, whose truncation would end the JVM in C. Its extents must fit an int. */
     public static @Nullable Lines of(Tensor matrix) {
         IndexMap map = IndexMap.of(matrix.layout());
         long[] strides = map.strides();
-        if (strides == null || !matrix.segment().isNative() || Foreign.isSwapped(matrix)) {
+        if (strides == null
+                || !matrix.segment().isNative()
+                || matrix.segment().isMapped()
+                || Foreign.isSwapped(matrix)) {
             return null;
         }
         int rows = (int) matrix.shape().extent(0);

@@ -1,14 +1,14 @@
 package dev.weft.stubs.internal;
 
-import static dev.weft.memory.engine.Engine.CACHE_LINE;
+import static dev.weft.memory.machine.Caches.CACHE_LINE;
 
 import dev.weft.memory.DType;
-import dev.weft.memory.engine.Stubs;
-import dev.weft.memory.indexed.Action;
-import dev.weft.memory.indexed.RowKernel;
-import dev.weft.memory.kernel.Grid;
-import dev.weft.memory.kernel.Kernel;
-import dev.weft.memory.kernel.ShuffleRecipe;
+import dev.weft.memory.kernel.copy.Grid;
+import dev.weft.memory.kernel.copy.Kernel;
+import dev.weft.memory.kernel.copy.ShuffleRecipe;
+import dev.weft.memory.kernel.index.Action;
+import dev.weft.memory.kernel.index.RowKernel;
+import dev.weft.memory.kernel.stubs.Stubs;
 import dev.weft.views.index.Loop;
 import java.io.IOException;
 import java.lang.foreign.Arena;

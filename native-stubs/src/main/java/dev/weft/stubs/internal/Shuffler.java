@@ -3,10 +3,10 @@ package dev.weft.stubs.internal;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
-import dev.weft.memory.kernel.Grid;
-import dev.weft.memory.kernel.ShuffleRecipe;
-import dev.weft.memory.kernel.ShuffleRecipe.Pick;
-import dev.weft.memory.kernel.ShuffleRecipe.Place;
+import dev.weft.memory.kernel.copy.Grid;
+import dev.weft.memory.kernel.copy.ShuffleRecipe;
+import dev.weft.memory.kernel.copy.ShuffleRecipe.Pick;
+import dev.weft.memory.kernel.copy.ShuffleRecipe.Place;
 import dev.weft.views.index.Loop;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -63,10 +63,10 @@ final class Shuffler {
                     JAVA_BYTE, PICKS + vector * HALF + at % HALF, (byte) (pick.lane() * laneBytes + at % laneBytes));
         }
         long starts = columns.extent() - recipe.columns() + 1;
-        Reach read = new Reach(offsets.getMin(), offsets.getMax() + HALF)
+        ByteRange read = new ByteRange(offsets.getMin(), offsets.getMax() + HALF)
                 .repeated(starts, columns.source().step())
                 .repeated(rows.extent(), rows.source().step());
-        Reach written = new Reach(0, (long) outputs * HALF)
+        ByteRange written = new ByteRange(0, (long) outputs * HALF)
                 .repeated(starts, columns.target().step())
                 .repeated(rows.extent(), rows.target().step());
         String name = (streams ? "native streaming " : "native ") + recipe.pattern();

@@ -8,10 +8,11 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.weft.memory.CopyPlan;
 import dev.weft.memory.DType;
 import dev.weft.memory.Tensor;
-import dev.weft.memory.engine.Engine;
-import dev.weft.memory.engine.Knob;
-import dev.weft.memory.indexed.Action;
-import dev.weft.memory.indexed.RowKernel;
+import dev.weft.memory.kernel.index.Action;
+import dev.weft.memory.kernel.index.RowKernel;
+import dev.weft.memory.kernel.stubs.StubsLoader;
+import dev.weft.memory.machine.Knob;
+import dev.weft.memory.machine.Settings;
 import dev.weft.stubs.NeedsStubs;
 import dev.weft.views.PadMode;
 import dev.weft.views.Shape;
@@ -48,12 +49,10 @@ class SafepointBoundTest {
 
     @Test
     void copiesAndCasts() throws IllegalAccessException {
-        Engine before = Engine.current();
         Map<Knob, Integer> largestTiles = Map.of(
                 Knob.TILE_KIB, Collections.max(Knob.TILE_KIB.candidates()),
                 Knob.TRANSPOSE_TILE_KIB, Collections.max(Knob.TRANSPOSE_TILE_KIB.candidates()));
-        Engine.install(new Engine(before.vectorBits(), largestTiles));
-        try {
+        new Settings(Settings.current().vectorBits(), largestTiles).call(() -> {
             for (DType dtype : List.of(DType.UINT8, DType.FLOAT16, DType.FLOAT32, DType.FLOAT64)) {
                 for (long columns : new long[] {3, 20, 100, 1024, 5001, 1 << 20}) {
                     for (Tensor view : views(dtype, columns)) {
@@ -62,9 +61,8 @@ class SafepointBoundTest {
                     }
                 }
             }
-        } finally {
-            Engine.install(before);
-        }
+            return null;
+        });
         assertTrue(handed.getCount() > 100 && handed.getMax() <= MOST_BYTES, handed::toString);
     }
 
@@ -87,7 +85,7 @@ class SafepointBoundTest {
             }
         }
         assertTrue(handed.getMax() <= MOST_BYTES, handed::toString);
-        assertNull(Engine.current().stubs().indexer(Action.TAKE, DType.INT8, (1 << 20) + 1, 8, false));
+        assertNull(StubsLoader.stubs(Settings.current()).indexer(Action.TAKE, DType.INT8, (1 << 20) + 1, 8, false));
     }
 
     long count(long... arguments) {

@@ -7,8 +7,8 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.google.gson.JsonObject;
 import dev.weft.memory.Tensor;
-import dev.weft.memory.engine.Engine;
 import dev.weft.memory.file.AtomicFile;
+import dev.weft.memory.machine.Settings;
 import dev.weft.stubs.Blas;
 import dev.weft.views.Shape;
 import dev.weft.views.index.Strided;
@@ -105,14 +105,14 @@ class ExportedSurfaceTest {
     @Test
     void aLeakIsFoundWhereverItHides() {
         assertEquals(
-                Set.of(AtomicFile.Content.class, JsonObject.class, Engine.class, Strided.class, Hidden.class),
+                Set.of(AtomicFile.Content.class, JsonObject.class, Settings.class, Strided.class, Hidden.class),
                 leaksOf(Leaky.class));
     }
 
     abstract static class Leaky implements AtomicFile.Content {
         public abstract List<? extends JsonObject[]> inAWildcard();
 
-        protected abstract <T extends Comparable<Engine>> void inABound(T value);
+        protected abstract <T extends Comparable<Settings>> void inABound(T value);
 
         public abstract void inAnArray(List<Strided>[] values) throws Hidden;
 

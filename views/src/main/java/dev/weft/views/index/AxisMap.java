@@ -18,6 +18,11 @@ public interface AxisMap {
     /** The index after the last of that range. */
     long rangeEnd(long index);
 
+    /** The entries of the tables that it holds. */
+    default long entries() {
+        return 0;
+    }
+
     /** What a masked index reads as. */
     default Number fillAt(long index) {
         throw new IllegalArgumentException("index " + index + " is not masked");

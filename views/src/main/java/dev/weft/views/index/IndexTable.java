@@ -22,6 +22,11 @@ public final class IndexTable implements AxisMap {
     }
 
     @Override
+    public long entries() {
+        return extent();
+    }
+
+    @Override
     public long apply(long index) {
         return indices[(int) index];
     }

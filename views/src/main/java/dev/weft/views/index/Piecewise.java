@@ -87,6 +87,11 @@ record Piecewise(List<Stretch> stretches) implements AxisMap {
     }
 
     @Override
+    public long entries() {
+        return stretches.size();
+    }
+
+    @Override
     public long apply(long index) {
         Stretch stretch = holding(index);
         return stretch.fill != null ? MASKED : stretch.source + (index - stretch.start) * stretch.step;

@@ -1,0 +1,31 @@
+package dev.weft.memory.kernel.copy;
+
+import dev.weft.memory.kernel.SegmentKinds;
+import java.lang.foreign.MemorySegment;
+
+/** The {@linkplain SegmentKinds kinds} of a copy's two segments. */
+public record Sides(Class<? extends MemorySegment> source, Class<? extends MemorySegment> target) {
+    public static Sides of(MemorySegment source, MemorySegment target) {
+        return new Sides(source.getClass(), target.getClass());
+    }
+
+    public Sides fromNative() {
+        return new Sides(SegmentKinds.NATIVE, target);
+    }
+
+    public Sides toNative() {
+        return new Sides(source, SegmentKinds.NATIVE);
+    }
+
+    public boolean matches(MemorySegment from, MemorySegment to) {
+        return from.getClass() == source && to.getClass() == target;
+    }
+
+    public boolean readsFile() {
+        return SegmentKinds.isMapped(source);
+    }
+
+    public boolean writesFile() {
+        return SegmentKinds.isMapped(target);
+    }
+}

@@ -1,0 +1,91 @@
+package dev.weft.memory.operation;
+
+import dev.weft.memory.Threads;
+import dev.weft.memory.element.Numbers;
+import dev.weft.memory.execution.Operand;
+import dev.weft.memory.execution.Overlap;
+import dev.weft.memory.execution.PageFaults;
+import dev.weft.memory.execution.Workers;
+import dev.weft.memory.kernel.stubs.StubsLoader;
+import dev.weft.memory.machine.Settings;
+import dev.weft.memory.plan.CopyKey;
+import dev.weft.memory.plan.Outline;
+import dev.weft.memory.plan.Plan;
+import dev.weft.memory.plan.Planner;
+import dev.weft.views.Shape;
+import java.lang.foreign.MemorySegment;
+
+/** A copy or a cast between two views of one shape, with its plan. On one thread it allocates nothing. */
+public final class Copy {
+    private final CopyKey key;
+    private final Plan plan;
+
+    public Copy(Operand source, Operand target, Settings settings) {
+        this.key = CopyKey.of(source, target, settings);
+        this.plan = Planner.find(key);
+    }
+
+    public static void run(Operand source, Operand target, Threads threads, Settings settings) {
+        new Copy(source, target, settings).run(source, target, threads);
+    }
+
+    /** Sets every element that is not masked to a number. */
+    public static void fill(Number value, Operand target, Threads threads, Settings settings) {
+        MemorySegment element = MemorySegment.ofArray(new byte[target.width()]);
+        Numbers.store(value, target.format(), element, 0);
+        run(Operand.dense(element, target.format(), Shape.of()).broadcast(target.shape()), target, threads, settings);
+    }
+
+    public CopyKey key() {
+        return key;
+    }
+
+    /** For operands with the maps and the formats of the key. They may lie in any memory. */
+    public void run(Operand source, Operand target, Threads threads) {
+        MemorySegment in = source.segment();
+        MemorySegment out = target.segment();
+        if (!key.sides().matches(in, out)) {
+            // Kernels are specialised to the kind of memory.
+            run(source, target, threads, key.settings());
+        } else if (Overlap.exists(source, target)) {
+            runOverlapping(source, target, threads);
+        } else if (threads.count() == 1 && !in.isMapped() && !out.isMapped()) {
+            plan.run(in, source.base(), out, target.base());
+        } else {
+            Workers workers = workers(source, target, threads);
+            int parts = workers.parts(Long.MAX_VALUE);
+            workers.run(parts, part -> plan.run(in, source.base(), out, target.base(), part, parts));
+        }
+    }
+
+    private void runOverlapping(Operand source, Operand target, Threads threads) {
+        if (source.isDense()
+                && target.isDense()
+                && key.from().equals(key.to())
+                && Overlap.inAddresses(source, target)) {
+            target.reach().copyFrom(source.reach());
+            PageFaults.report();
+            return;
+        }
+        Threads used = workers(source, target, threads).count() == 1 ? Threads.one() : threads;
+        try (Temporaries temporaries = new Temporaries(used, key.settings())) {
+            run(temporaries.copyOf(source), target, used, key.settings());
+        }
+    }
+
+    public Workers workers(Operand source, Operand target, Threads threads) {
+        return Workers.of(threads, key.settings(), key.byteSize(), source, target)
+                .writing(target);
+    }
+
+    /** The loops, the kernels, and the reason for any slow path, under a title. */
+    public String explain(String title) {
+        Outline outline = new Outline();
+        Outline inside = outline.add(title);
+        plan.explain(inside);
+        if (StubsLoader.stubs(key.settings()) == null) {
+            inside.add("in pure Java, without the native stubs: " + StubsLoader.obstacle(key.settings()));
+        }
+        return outline.toString();
+    }
+}

@@ -1,0 +1,10 @@
+/**
+ * Sums, minima and maxima. A {@code ReductionPlan} cuts the source into blocks, a {@code Reducer} adds their results
+ * pairwise, and a {@code RowFolder} hands their rows to the kernels.
+ *
+ * <p>The cuts fix the bits of a sum. So this operation alone sizes its tiles without a {@code TileSize} or a knob, and shares
+ * them between threads only in whole branches of its tree.
+ *
+ * <p>Internal: nothing here is part of the API.
+ */
+package dev.weft.memory.operation.reduce;

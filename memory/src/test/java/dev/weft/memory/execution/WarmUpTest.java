@@ -1,0 +1,176 @@
+package dev.weft.memory.execution;
+
+import static org.junit.jupiter.api.Assertions.assertAll;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertNotSame;
+import static org.junit.jupiter.api.Assertions.assertNull;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.weft.memory.CopyPlan;
+import dev.weft.memory.DType;
+import dev.weft.memory.Indexing;
+import dev.weft.memory.PlainCopy;
+import dev.weft.memory.Reductions;
+import dev.weft.memory.Samples;
+import dev.weft.memory.Tensor;
+import dev.weft.memory.element.Format;
+import dev.weft.memory.kernel.SegmentKinds;
+import dev.weft.memory.kernel.fold.Fold;
+import dev.weft.memory.kernel.fold.Folds;
+import dev.weft.memory.kernel.fold.Operator;
+import dev.weft.memory.kernel.index.Action;
+import dev.weft.memory.kernel.index.Packer;
+import dev.weft.memory.kernel.index.Row;
+import dev.weft.memory.kernel.index.RowKernel;
+import dev.weft.memory.kernel.index.Scan;
+import dev.weft.memory.machine.Knob;
+import dev.weft.memory.machine.Settings;
+import dev.weft.views.Layout;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.time.Duration;
+import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/**
+ * With the usual settings, each family's vector kernel takes over from its stand-in through nothing but use. A kernel that
+ * the JIT compiles with boxed vectors never does.
+ */
+class WarmUpTest {
+    private static final Duration PATIENCE = Duration.ofMinutes(2);
+    private static final Class<? extends MemorySegment> NATIVE = SegmentKinds.NATIVE;
+    private static final int ROWS = 512;
+
+    private final Settings settings = new Settings(Settings.current().vectorBits(), Map.of()).withoutStubs();
+    private final int bits = settings.bits(Knob.RUN_BITS);
+    private final Samples samples = new Samples(1, Arena.ofAuto());
+    private final Tensor indices =
+            Tensor.wrap(new SplittableRandom(1).longs(ROWS, 0, ROWS).toArray());
+
+    @Test
+    void copies() {
+        Tensor frame = samples.dense(DType.UINT8, 120, 701, 3);
+        Tensor matrix = samples.dense(DType.FLOAT32, 256, 200);
+        Tensor square = Tensor.wrap(new float[1 << 16], 256, 256);
+        assertAll(
+                () -> copyTakesOver("de-interleave", frame.flip(2).permute(2, 0, 1), DType.FLOAT32),
+                () -> copyTakesOver("transpose", matrix.transpose(), DType.FLOAT32),
+                () -> copyTakesOver("cast", matrix, DType.BFLOAT16),
+                () -> copyTakesOver("runs", matrix.slice(":, :75"), DType.FLOAT32),
+                () -> copyTakesOver("fill", matrix.slice(":, :1").broadcast(256, 200), DType.FLOAT32),
+                () -> copyTakesOver(
+                        "permutation",
+                        Tensor.wrap(square.segment(), DType.FLOAT32, Layout.morton(square.shape())),
+                        DType.FLOAT32));
+    }
+
+    private void copyTakesOver(String kernel, Tensor source, DType dtype) {
+        Tensor target = samples.dense(dtype, source.shape().toArray());
+        CopyPlan plan = settings.call(() -> CopyPlan.of(source, target));
+        assertTrue(plan.toString().matches("(?s).*vector [^\n]*" + kernel + ".*"), plan::toString);
+        useUntil(() -> !plan.toString().contains("stands in"), () -> plan.run(source, target));
+        settings.run(() -> PlainCopy.check(source, target));
+    }
+
+    @Test
+    void sums() {
+        Tensor matrix = Tensor.allocate(Arena.ofAuto(), DType.FLOAT32, ROWS, ROWS);
+        Folds folds = Folds.of(new Fold.Key(Operator.SUM, DType.FLOAT32, DType.FLOAT32, false, bits, 0));
+        Tensor sums = Tensor.allocate(Arena.ofAuto(), DType.FLOAT32, ROWS);
+        useUntil(folds.along().vector()::isProved, () -> Reductions.sum(matrix, new int[] {1}, sums));
+        useUntil(folds.across(Fold.GROUP).vector()::isProved, () -> Reductions.sum(matrix, new int[] {0}, sums));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"TAKE, 24", "PUT, 24", "ADD, 24", "ADD, 300"})
+    void rows(Action action, int length) {
+        Tensor table = Tensor.allocate(Arena.ofAuto(), DType.FLOAT32, ROWS, length);
+        Tensor stream = Tensor.allocate(Arena.ofAuto(), DType.FLOAT32, ROWS, length);
+        Row.Key row = Row.Key.of(action, Format.nativeOrder(DType.FLOAT32), table.segment(), stream.segment(), settings)
+                .forRows(Float.BYTES * length, Float.BYTES, ROWS);
+        useUntilProved(new RowKernel.Key(row, indices.segment().getClass(), Long.BYTES, false), () -> {
+            switch (action) {
+                case TAKE -> Indexing.take(table, 0, indices, stream);
+                case PUT -> Indexing.put(table, 0, indices, stream);
+                case ADD -> Indexing.add(table, 0, indices, stream);
+            }
+        });
+    }
+
+    @Test
+    void rowsOfAView() {
+        Tensor signal = Tensor.allocate(Arena.ofAuto(), DType.FLOAT64, 4096);
+        Tensor columns = signal.pad(0, 1, 1, 0).windows(0, 3).transpose();
+        Tensor terms = Tensor.allocate(Arena.ofAuto(), DType.FLOAT64, columns.shape());
+        Format format = Format.nativeOrder(DType.FLOAT64);
+        useUntilProved(
+                Row.Key.of(Action.ADD, format, signal.segment(), terms.segment(), settings),
+                () -> Indexing.accumulate(columns, terms));
+    }
+
+    @Test
+    void scansOfIndicesAndMasks() {
+        Tensor many = Tensor.allocate(Arena.ofAuto(), DType.INT64, 1 << 14);
+        Tensor table = Tensor.wrap(new byte[1]);
+        useUntilProved(
+                new Scan.Key(NATIVE, Long.BYTES, bits), () -> Indexing.put(table, 0, many, Tensor.wrap(new byte[1])));
+        Tensor mask = samples.dense(DType.UINT8, 1 << 18);
+        useUntilProved(new Scan.Key(NATIVE, 1, bits), () -> Indexing.countNonzero(mask));
+    }
+
+    @Test
+    void selectsByMask() {
+        assumeTrue(bits >= 256, "narrower vectors do not compress");
+        Tensor source = samples.dense(DType.FLOAT32, 1 << 16);
+        Tensor mask = samples.dense(DType.UINT8, 1 << 16);
+        Tensor target = samples.dense(DType.FLOAT32, 1 << 16);
+        useUntilProved(
+                new Packer.Key(Float.BYTES, settings.bits(Knob.SELECT_BITS), NATIVE, NATIVE, NATIVE),
+                () -> Indexing.maskedSelect(source, mask, target));
+    }
+
+    @Test
+    void oneDaemonThreadBuildsKernelsAndEndsWhenIdle() throws InterruptedException {
+        AtomicReference<Thread> builder = new AtomicReference<>();
+        Specialisation<String> kernel = Specialisation.of(new Blueprint<>() {
+            @Override
+            public String build() {
+                builder.set(Thread.currentThread());
+                assertNull(Thread.currentThread().getContextClassLoader());
+                return "vector";
+            }
+
+            @Override
+            public Rehearsal rehearse(String built, Arena arena) {
+                return _ -> 1_000_000;
+            }
+        });
+        assertNull(kernel.choose(1, false));
+        useUntil(kernel::isProved, () -> kernel.choose(1 << 20, false));
+        assertEquals("vector", kernel.choose(1, false));
+        assertTrue(builder.get().isDaemon());
+        assertNotSame(Thread.currentThread(), builder.get());
+        assertTrue(builder.get().join(PATIENCE));
+    }
+
+    private void useUntilProved(Blueprint<?> key, Runnable use) {
+        useUntil(Specialisation.of(key)::isProved, use);
+    }
+
+    private void useUntil(BooleanSupplier done, Runnable use) {
+        long deadline = System.nanoTime() + PATIENCE.toNanos();
+        while (!done.getAsBoolean()) {
+            assertTrue(System.nanoTime() < deadline, "the vector kernel never took over");
+            settings.run(use);
+            // The compiler needs a core too.
+            LockSupport.parkNanos(WarmUp.isIdle() ? 0 : 5_000_000);
+        }
+    }
+}
