@@ -34,7 +34,7 @@ public final class Npy {
 
     /**
      * Maps a file until the arena closes. Only the header is read now, and the tensor keeps the file's axis order and
-     * byte order. If another program truncates the file while it is mapped, a later access may end the JVM.
+     * byte order. If another program truncates the file while it is mapped, a later access throws {@link InternalError}.
      *
      * @param mode {@code READ_WRITE} lets writes reach the file, and {@code PRIVATE} keeps them in memory. Both need the
      *     permission to write.

@@ -36,7 +36,8 @@ public final class Npz implements NamedTensors, Closeable {
 
     /**
      * Opens a file, and reads its list of members. Close it once you have the tensors, which live until the arena
-     * closes. If another program truncates the file until then, a later access to a mapped one may end the JVM.
+     * closes. If another program truncates the file until then, a later access to a mapped one throws {@link
+     * InternalError}.
      *
      * @throws IOException if the path is no regular file on the default file system; or the file is no whole zip
      *     archive, or has a member that is encrypted, or is neither stored nor deflated

@@ -32,7 +32,7 @@ public final class Safetensors implements NamedTensors {
 
     /**
      * Maps a checkpoint read-only until the arena closes. Only headers are read now. If another program truncates a
-     * file while it is mapped, a later access may end the JVM.
+     * file while it is mapped, a later access throws {@link InternalError}.
      *
      * @param path a safetensors file; an index, if the name ends in {@code .json}; or a folder that has exactly one
      *     {@code *.safetensors.index.json}, or else exactly one {@code *.safetensors}
