@@ -1,39 +1,55 @@
-"""Runs NumPy, PyTorch and XLA for `weft race`, one turn at a time. The argument is the number of threads.
+"""Runs the Python peers for `weft race`, one turn at a time. Usage: peers.py THREADS PEER...
 
-Each line of stdin is a JSON request, and gets one line in reply:
+The first line of stdout is {PEER: WHY, ...}, for the peers that could not be loaded.
+Then each line of stdin is a JSON request, and gets one line in reply:
 
     {"prepare": WORKLOAD}          {"forms": [{"peer", "name", "crc32"}, ...], "notes": {PEER: WHY, ...}}
     {"turn": FORM, "seconds": S}   {"seconds": the median of one call}
 """
 
+import importlib
 import json
 import os
 import statistics
 import sys
 import time
 import zlib
+from types import ModuleType
 from typing import Any
 
 THREADS = int(sys.argv[1])
 if sys.platform == "linux":
     os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:THREADS])  # XLA sizes its pool on import
 os.environ["JAX_PLATFORMS"] = "cpu"
+os.environ["OMP_NUM_THREADS"] = str(THREADS)
 os.environ["KMP_BLOCKTIME"] = "5"  # OpenMP's workers spin between calls, but not for 200 ms after the last
 
 import numpy as np  # noqa: E402
-import numpy_peer  # noqa: E402
-import torch  # noqa: E402
-import torch_peer  # noqa: E402
-import xla_peer  # noqa: E402
 from operands import Operands, Run, Workload  # noqa: E402
 
-torch.set_num_threads(THREADS)
-PEERS = {"NumPy": numpy_peer.forms, "PyTorch": torch_peer.forms, "XLA": xla_peer.forms}
+peers: dict[str, ModuleType] = {}
+
+
+def reason(error: Exception) -> str:
+    return str(error).partition("\n")[0][:160] or type(error).__name__
+
+
+def load(names: list[str]) -> dict[str, str]:
+    missing = {}
+    for name in names:
+        try:
+            peers[name] = importlib.import_module("torch_peer" if name == "PyTorch" else f"{name.lower()}_peer")
+        except (ImportError, OSError) as error:
+            missing[name] = reason(error)
+    for module in peers.values():
+        if hasattr(module, "use_threads"):
+            module.use_threads(THREADS)
+    return missing
 
 
 def crc32(result: Any) -> int:
-    if isinstance(result, torch.Tensor):
-        result = result.contiguous().reshape(-1).view(torch.uint8)
+    if "PyTorch" in peers:
+        result = peers["PyTorch"].for_numpy(result)
     return zlib.crc32(np.ascontiguousarray(result).reshape(-1).view(np.uint8).data)
 
 
@@ -41,13 +57,13 @@ def prepare(workload: Workload, runs: list[Run]) -> dict[str, Any]:
     runs.clear()
     forms, notes = [], {}
     operands = Operands.of(workload)
-    for peer, make in PEERS.items():
+    for peer, module in peers.items():
         try:
-            for name, run in make(operands):
+            for name, run in module.forms(operands):
                 forms.append({"peer": peer, "name": name, "crc32": crc32(run())})
                 runs.append(run)
         except Exception as error:  # noqa: BLE001 - each library refuses types and steps in its own way
-            notes[peer] = str(error).partition("\n")[0][:160] or type(error).__name__
+            notes[peer] = reason(error)
     return {"forms": forms, "notes": notes}
 
 
@@ -70,6 +86,7 @@ def wait_until_idle() -> None:
 
 
 def serve() -> None:
+    print(json.dumps(load(sys.argv[2:])), flush=True)
     runs: list[Run] = []
     for line in sys.stdin.buffer:
         request = json.loads(line)

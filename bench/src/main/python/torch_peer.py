@@ -11,6 +11,15 @@ from operands import Forms, Operands, returning
 PAD_MODES = {"constant": "constant", "reflect": "reflect", "edge": "replicate", "wrap": "circular"}
 
 
+def use_threads(count: int) -> None:
+    torch.set_num_threads(count)
+
+
+def for_numpy(result: Any) -> Any:
+    """A tensor as its bytes, since NumPy cannot read every type of PyTorch's. Any other result stays as it is."""
+    return result.contiguous().reshape(-1).view(torch.uint8) if isinstance(result, torch.Tensor) else result
+
+
 def shared(a: Any) -> Any:
     """A tensor in NumPy's memory, which lies on huge pages."""
     if a is None or a.dtype.isbuiltin == 1:
@@ -56,7 +65,8 @@ def view(t: torch.Tensor, chain: Sequence[Sequence[Any]]) -> torch.Tensor:
             case ["roll", axis, shift]:
                 t = t.roll(shift, axis)
             case ["take", axis, indices]:
-                t = t.index_select(axis, torch.tensor(indices, dtype=torch.int64) % t.shape[axis])
+                extent = t.shape[axis]
+                t = t.index_select(axis, torch.tensor([index % extent for index in indices], dtype=torch.int64))
             case ["windows", axis, size, stride, dilation]:
                 t = t.unfold(axis, (size - 1) * dilation + 1, stride)
                 t = t[..., ::dilation] if dilation > 1 else t

@@ -2,6 +2,7 @@ package dev.weft.bench;
 
 import com.google.gson.JsonObject;
 import dev.weft.bench.report.Output;
+import dev.weft.bench.report.ResultKind;
 import dev.weft.bench.suite.Disk;
 import dev.weft.bench.suite.Session;
 import dev.weft.bench.suite.Suite;
@@ -42,6 +43,9 @@ public final class BenchCommand implements Callable<Integer> {
     @Nullable
     Path json;
 
+    @Option(names = "--replace", description = "Write the results also over a file that holds something else.")
+    boolean replace;
+
     @Option(
             names = "--suite",
             paramLabel = "NAME",
@@ -64,11 +68,11 @@ public final class BenchCommand implements Callable<Integer> {
         List<JsonObject> results = new ArrayList<>();
         Conditions conditions = Usage.checked(spec, options::conditions);
         Disk disk = Usage.checked(spec, () -> new Disk(folder, gigabytes));
-        Session session = new Session(options.workloads(), conditions, quick, options.python, disk, out, results);
-        Output output = json == null ? null : new Output(json);
+        Session session = new Session(options.workloads(spec), conditions, quick, options.python, disk, out, results);
         if (json != null && options.file != null && Files.exists(json) && Files.isSameFile(json, options.file)) {
             throw new IllegalArgumentException(json + ": the results would replace the workload file");
         }
+        Output output = json == null ? null : Output.of(json, ResultKind.BENCH_TIMES, replace);
         out.println(session.conditions().describe() + "\n");
         suite.run(session);
         out.flush();

@@ -1,6 +1,7 @@
 package dev.weft.bench;
 
 import dev.weft.bench.report.Output;
+import dev.weft.bench.report.ResultKind;
 import dev.weft.bench.timing.Knobs;
 import dev.weft.bench.tune.JmhTrials;
 import dev.weft.bench.tune.Probe;
@@ -46,6 +47,9 @@ public final class TuneCommand implements Callable<Integer> {
     @Nullable
     Path out;
 
+    @Option(names = "--replace", description = "Write the profile also over a file that holds something else.")
+    boolean replace;
+
     @Option(
             names = "--only",
             split = ",",
@@ -75,7 +79,8 @@ public final class TuneCommand implements Callable<Integer> {
         if (out == null && file.getParent() != null) {
             Files.createDirectories(file.getParent());
         }
-        Output output = new Output(file);
+        // The file that Weft loads is its own, and tuning is the cure for a damaged one.
+        Output output = Output.of(file, ResultKind.PROFILE, replace || out == null);
         Map<Knob, Integer> start = only.isEmpty() || !Files.exists(file) ? Map.of() : Profile.load(file.toString());
         if (noNative) {
             System.setProperty("weft.native", "false");

@@ -1,5 +1,6 @@
 package dev.weft.bench;
 
+import dev.weft.bench.race.Everyday;
 import dev.weft.bench.timing.Conditions;
 import dev.weft.bench.timing.Knobs;
 import dev.weft.bench.workload.Workload;
@@ -13,6 +14,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 
 /** The options that {@code bench} and {@code race} share: what to run, and how. */
@@ -21,7 +23,21 @@ final class WorkloadOptions {
     @Nullable
     Path file;
 
-    @Option(names = "--only", split = ",", paramLabel = "ID", description = "Run only these workloads.")
+    @Option(
+            names = "--everyday",
+            split = ",",
+            paramLabel = "SEED",
+            description = "Draw everyday workloads from these seeds, with Python.")
+    List<String> seeds = new ArrayList<>();
+
+    @Option(
+            names = "--rounds",
+            paramLabel = "N",
+            description = "Draw N workloads of each of the 25 families from a seed. Default: 2.")
+    @Nullable
+    Integer rounds;
+
+    @Option(names = "--only", split = ",", paramLabel = "ID", description = "Run only these workloads or families.")
     List<String> only = new ArrayList<>();
 
     @Option(names = "--threads", paramLabel = "N", description = "Use up to N threads. Default: 1.")
@@ -43,9 +59,24 @@ final class WorkloadOptions {
             description = "The Python that has the peers. Default: $WEFT_PYTHON, or python3.")
     String python = "";
 
-    List<Workload> workloads() throws IOException {
-        List<Workload> all = file == null ? Workloads.builtIn("workloads.jsonl") : Workloads.read(file);
+    List<Workload> workloads(CommandSpec command) throws IOException {
+        List<Workload> all;
+        if (!seeds.isEmpty() || rounds != null) {
+            all = Usage.checked(command, this::everyday).draw(python);
+        } else {
+            all = file == null ? Workloads.builtIn("workloads.jsonl") : Workloads.read(file);
+        }
         return only.isEmpty() ? all : Workloads.only(all, only);
+    }
+
+    private Everyday everyday() {
+        if (seeds.isEmpty()) {
+            throw new IllegalArgumentException("--rounds needs --everyday");
+        }
+        if (file != null) {
+            throw new IllegalArgumentException("choose --everyday or --workloads, not both");
+        }
+        return Everyday.of(seeds, rounds == null ? 2 : rounds);
     }
 
     Conditions conditions() {

@@ -7,6 +7,8 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
+import dev.weft.bench.report.Output;
+import dev.weft.bench.report.ResultKind;
 import dev.weft.memory.machine.Knob;
 import dev.weft.memory.machine.Profile;
 import java.io.IOException;
@@ -14,6 +16,7 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Callable;
@@ -52,8 +55,53 @@ class CommandsTest {
         assertRefused("not \"100\"", new RaceCommand(), "--set", "run-bits=100");
         assertRefused("not a folder", new RaceCommand(), "--out", file);
         assertRefused("absent", new RaceCommand(), "--python", folder.resolve("absent"));
+        assertRefused("no peer is named \"cupy\"", new RaceCommand(), "--peers", "NUMPY,cupy");
+        assertRefused("not both", new RaceCommand(), "--peers", "xla", "--no-peers");
+        assertRefused("not -1", new RaceCommand(), "--warm-up=-1");
+        assertRefused("--per-jvm must", new RaceCommand(), "--per-jvm", 0);
+        assertRefused("a seed", new RaceCommand(), "--everyday", "x");
+        assertRefused("not both", new BenchCommand(), "--everyday", 1, "--workloads", file);
+        assertRefused("needs --everyday", new BenchCommand(), "--rounds", 1);
         assertRefused("no knob", new TuneCommand(), "--only", "speed");
         assertRefused("at most 10", new TuneCommand(), "--minutes", 11);
+    }
+
+    @Test
+    void aFileThatIsNoEarlierResultIsKept() throws IOException {
+        String notes = "{\"id\": 1, \"seconds\": 2}\nMy notes\n";
+        for (String name : List.of("race.md", "race.jsonl", "race.svg")) {
+            Path file = Files.writeString(folder.resolve(name), notes);
+            assertRefused("--replace", new RaceCommand(), "--no-peers", "--out", folder);
+            assertRefused("--replace", new BenchCommand(), "--json", file);
+            assertRefused("--replace", new TuneCommand(), "--out", file);
+            assertEquals(notes, Files.readString(file));
+            Files.delete(file);
+        }
+        Output.of(
+                Files.writeString(folder.resolve("times"), "\uFEFF{\"id\": 1, \"seconds\": 2}\r\n"),
+                ResultKind.BENCH_TIMES,
+                false);
+    }
+
+    @Test
+    void aRaceWritesALineForEachWarmUpAndReplacesItsOwnResults() throws Exception {
+        Files.writeString(folder.resolve("race.md"), "My notes");
+        for (String option : List.of("--replace", "--heap")) {
+            run(
+                    new RaceCommand(),
+                    option,
+                    "--no-peers",
+                    "--workloads",
+                    workloads(""),
+                    "--warm-up",
+                    "0.1,0",
+                    "--out",
+                    folder);
+        }
+        List<String> lines = Files.readAllLines(folder.resolve("race.jsonl"));
+        assertEquals(2, lines.size());
+        assertTrue(lines.getLast().contains("\"warm_up\":0.1,"), lines::toString);
+        assertRefused("--replace", new BenchCommand(), "--json", folder.resolve("race.jsonl"));
     }
 
     @Test

@@ -21,7 +21,9 @@ public final class Chart {
             "d='m0-5l5 9h-10z' fill='#d55e00'",
             "d='m0-5l5 5l-5 5l-5-5z' fill='#007a5a'",
             "d='m-3.5-3.5h7v7h-7z' fill='#a8478f'",
-            "d='m0 5l5-9h-10z' fill='#b58900'");
+            "d='m0 5l5-9h-10z' fill='#b58900'",
+            "d='m-4-4l8 8m0-8l-8 8' stroke='#0550ae' stroke-width='2'",
+            "d='m-5 0h10m-5-5v10' stroke='#cf222e' stroke-width='2'");
 
     private final StringBuilder svg = new StringBuilder();
     private final List<String> peers;

@@ -18,7 +18,10 @@ import java.util.stream.Stream;
 public final class Child implements AutoCloseable {
     private static final List<String> SCRIPTS = List.of(
             "cold.py",
+            "everyday.py",
             "numpy_peer.py",
+            "onednn_peer.py",
+            "opencv_peer.py",
             "operands.py",
             "peers.py",
             "steps.py",
@@ -48,21 +51,26 @@ public final class Child implements AutoCloseable {
     }
 
     /** Runs one of this module's scripts. */
-    public static Child python(String python, String script, int argument) throws IOException {
+    public static Child python(String python, String script, Object... arguments) throws IOException {
         Path folder = Files.createTempDirectory("weft");
         for (String name : SCRIPTS) {
             try (InputStream source = Objects.requireNonNull(Child.class.getResourceAsStream(name), name)) {
                 Files.copy(source, folder.resolve(name));
             }
         }
-        return new Child(List.of(python, "-B", folder.resolve(script).toString(), Integer.toString(argument)), folder);
+        List<String> command =
+                new ArrayList<>(List.of(python, "-B", folder.resolve(script).toString()));
+        Stream.of(arguments).map(String::valueOf).forEach(command::add);
+        return new Child(command, folder);
     }
 
-    /** Runs a main class in a fresh JVM with this one's flags. */
+    /** Runs a main class in a fresh JVM with this one's flags, but not its archive of classes, which a user's program lacks. */
     public static Child java(Class<?> main, Object... arguments) throws IOException {
         List<String> command = new ArrayList<>();
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-        command.addAll(Jmh.forkFlags());
+        Jmh.forkFlags().stream()
+                .filter(flag -> !flag.matches("-XX:(SharedArchiveFile|AOTCache)=.*"))
+                .forEach(command::add);
         command.addAll(List.of("-cp", System.getProperty("java.class.path"), main.getName()));
         Stream.of(arguments).map(String::valueOf).forEach(command::add);
         return new Child(command, Files.createTempDirectory("weft"));
@@ -88,6 +96,15 @@ public final class Child implements AutoCloseable {
         } catch (IOException _) {
             throw death();
         }
+    }
+
+    /** All the lines up to the end of the process, which must succeed. */
+    List<String> receiveAll() {
+        List<String> lines = process.inputReader(UTF_8).lines().toList();
+        if (process.onExit().join().exitValue() != 0) {
+            throw death();
+        }
+        return lines;
     }
 
     private IllegalStateException death() {

@@ -1,6 +1,7 @@
 package dev.weft.bench.race;
 
 import dev.weft.bench.report.Output;
+import dev.weft.bench.report.ResultKind;
 import dev.weft.bench.timing.Conditions;
 import dev.weft.bench.workload.Workload;
 import java.io.IOException;
@@ -19,29 +20,49 @@ import java.util.stream.Collectors;
 public record Race(String setting, List<String> peers, List<Heat> heats) {
 
     /** Prints the table as it goes. */
-    public static Race run(List<Workload> workloads, Conditions conditions, List<Peers> field, PrintWriter out) {
+    public static Race run(
+            List<Workload> workloads, Conditions conditions, Regime regime, List<Peers> field, PrintWriter out) {
         List<String> peers =
                 field.stream().flatMap(each -> each.names().stream()).toList();
-        Race race = new Race(conditions.describe(), peers, new ArrayList<>());
+        Race race = new Race(conditions.describe() + regime.describe(), peers, new ArrayList<>());
         Standings standings = new Standings(
-                out, race.setting, workloads.stream().map(Workload::id).toList(), peers);
-        for (Workload workload : workloads) {
-            race.heats.add(Heat.run(workload, conditions, field));
-            standings.add(race.heats.getLast());
+                out,
+                race.setting,
+                workloads.stream().map(Workload::id).toList(),
+                peers,
+                !regime.warmUps().isEmpty());
+        try (Racer racer = regime.racer(conditions)) {
+            for (Workload workload : workloads) {
+                for (Heat heat : regime.heats(workload, racer, field)) {
+                    race.heats.add(heat);
+                    standings.add(heat);
+                }
+            }
         }
         standings.finish();
         return race;
     }
 
-    public void save(Path folder) throws IOException {
+    /** The files of a race. Making this refuses any that may not be written. */
+    public record Outputs(Output table, Output times, Output chart) {
+        public static Outputs in(Path folder, boolean replace) throws IOException {
+            return new Outputs(
+                    Output.of(folder.resolve("race.md"), ResultKind.RACE_TABLE, replace),
+                    Output.of(folder.resolve("race.jsonl"), ResultKind.RACE_TIMES, replace),
+                    Output.of(folder.resolve("race.svg"), ResultKind.RACE_CHART, replace));
+        }
+    }
+
+    /** The chart shows the longest warm-up. */
+    public void save(Outputs outputs) throws IOException {
+        Double longest = heats.getLast().warmUp();
         StringWriter markdown = new StringWriter();
         Standings standings = new Standings(
-                new PrintWriter(markdown), setting, heats.stream().map(Heat::id).toList(), peers);
+                new PrintWriter(markdown), setting, heats.stream().map(Heat::id).toList(), peers, longest != null);
         heats.forEach(standings::add);
         standings.finish();
-        new Output(folder.resolve("race.md")).write(markdown.toString());
-        new Output(folder.resolve("race.jsonl"))
-                .write(heats.stream().map(heat -> heat.toJson() + "\n").collect(Collectors.joining()));
-        new Output(folder.resolve("race.svg")).write(Chart.of(setting, peers, heats));
+        outputs.table().write(markdown.toString());
+        outputs.times().write(heats.stream().map(heat -> heat.toJson() + "\n").collect(Collectors.joining()));
+        outputs.chart().write(Chart.of(setting, peers, Standings.after(longest, heats)));
     }
 }

@@ -4,22 +4,65 @@ import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 
 import dev.weft.bench.race.Child;
 import dev.weft.bench.report.Table;
+import dev.weft.bench.suite.FrameJob.Way;
 import dev.weft.bench.timing.Turns;
 import dev.weft.memory.DType;
 import dev.weft.memory.Tensor;
+import dev.weft.memory.kernel.stubs.StubsLoader;
+import dev.weft.memory.machine.Settings;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 
-/** A process's first transpose of 100 MB, in Weft and in NumPy. Fresh processes take turns. */
+/** Fresh processes in turns: the {@link FrameJob} beside a plain loop, and a first transpose of 100 MB beside NumPy's. */
 final class ColdStart {
     private static final int SIDE = 5000;
 
     private ColdStart() {}
 
     static void run(Session session) throws IOException {
-        double[] weft = new double[session.quick() ? 3 : 9];
+        int rounds = session.quick() ? 3 : 9;
+        frames(session, List.of(100, 1000), rounds);
+        session.out().println();
+        transpose(session, rounds);
+    }
+
+    static void frames(Session session, List<Integer> counts, int rounds) throws IOException {
+        List<Way> ways = new ArrayList<>(List.of(Way.values()));
+        if (StubsLoader.stubs(Settings.current()) == null) {
+            ways.remove(Way.STUBS);
+        }
+        Table table = new Table(
+                session.out(),
+                List.of(id(counts.getLast(), Way.STUBS)),
+                List.of("work", "Weft", "plain loop", "time taken"));
+        for (int count : counts) {
+            double[][] turns = new double[ways.size()][rounds];
+            for (int round = 0; round < rounds; round++) {
+                for (int k = 0; k < ways.size(); k++) {
+                    turns[k][round] = seconds(Child.java(FrameJob.class, ways.get(k), count));
+                }
+            }
+            double loop = Turns.median(turns[ways.indexOf(Way.LOOP)]);
+            for (Way way : ways) {
+                if (way != Way.LOOP) {
+                    double weft = Turns.median(turns[ways.indexOf(way)]);
+                    session.result(id(count, way), weft).addProperty("loop_seconds", loop);
+                    table.row(id(count, way), Table.time(weft), Table.time(loop), Table.ratio(weft / loop));
+                }
+            }
+        }
+    }
+
+    private static String id(int frames, Way way) {
+        return frames + "-frames-" + way.name().toLowerCase(Locale.ROOT);
+    }
+
+    private static void transpose(Session session, int rounds) throws IOException {
+        double[] weft = new double[rounds];
         double[] numpy = new double[weft.length];
         for (int round = 0; round < weft.length; round++) {
             numpy[round] = seconds(Child.python(session.python(), "cold.py", SIDE));

@@ -1,13 +1,14 @@
 package dev.weft.bench.suite;
 
 import dev.weft.bench.race.Heat;
+import dev.weft.bench.race.LocalRacer;
 import dev.weft.bench.race.Peers;
+import dev.weft.bench.race.Racer;
 import dev.weft.bench.race.WeftPeer;
 import dev.weft.bench.report.Table;
 import dev.weft.bench.timing.Conditions;
 import dev.weft.bench.timing.Turns;
 import dev.weft.bench.workload.Workload;
-import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.util.List;
 
@@ -15,7 +16,7 @@ import java.util.List;
 final class MixedJvm {
     private MixedJvm() {}
 
-    static void run(Session session) throws IOException {
+    static void run(Session session) {
         session.out().println("Running every workload on Java arrays and on native memory first.\n");
         Table table = session.workloadTable("workload", "mixed JVM", WeftPeer.NAME, "time taken");
         for (Workload workload : session.workloads()) {
@@ -28,8 +29,9 @@ final class MixedJvm {
         }
         double worst = 0;
         for (Workload workload : session.workloads()) {
-            try (Peers fresh = WeftPeer.start(session.conditions())) {
-                Heat heat = Heat.run(workload, session.conditions(), List.of(fresh));
+            try (Racer mixed = new LocalRacer(session.conditions());
+                    Peers fresh = new WeftPeer(session.conditions())) {
+                Heat heat = Heat.run(workload, mixed, List.of(fresh));
                 double own = heat.seconds()
                         * heat.lead().orElseThrow(() -> new IllegalStateException(heat.id() + ": " + heat.notes()));
                 worst = Math.max(worst, heat.seconds() / own);

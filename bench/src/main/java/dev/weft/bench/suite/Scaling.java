@@ -6,6 +6,8 @@ import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
 import com.google.gson.JsonPrimitive;
 import dev.weft.bench.race.Heat;
+import dev.weft.bench.race.LocalRacer;
+import dev.weft.bench.race.Racer;
 import dev.weft.bench.report.Table;
 import dev.weft.bench.workload.Workload;
 import java.util.Comparator;
@@ -30,8 +32,8 @@ final class Scaling {
                 table.row(workload.id(), "-", "-", "-", "-");
                 continue;
             }
-            Heat small = Heat.run(workload, session.conditions(), List.of());
-            Heat large = Heat.run(larger.get(), session.conditions(), List.of());
+            Heat small = heat(workload, session);
+            Heat large = heat(larger.get(), session);
             double size = (double) large.bytes() / small.bytes();
             double growth = large.seconds() / small.seconds() / size;
             double memcpyGrowth = large.memcpy() / small.memcpy() / size;
@@ -81,6 +83,12 @@ final class Scaling {
     private static void stretch(JsonArray extents, int axis) {
         if (axis < extents.size() && extents.get(axis).getAsLong() > 0) {
             extents.set(axis, new JsonPrimitive(FACTOR * extents.get(axis).getAsLong()));
+        }
+    }
+
+    private static Heat heat(Workload workload, Session session) {
+        try (Racer racer = new LocalRacer(session.conditions())) {
+            return Heat.run(workload, racer, List.of());
         }
     }
 }

@@ -7,6 +7,8 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
 import javax.management.JMException;
@@ -20,6 +22,7 @@ public final class Turns {
     private static final Duration WARM_UP = Duration.ofSeconds(1);
 
     private static final Duration LONGEST_SETTLING = Duration.ofSeconds(5);
+    private static final Duration LONGEST_IDLING = Duration.ofSeconds(1);
     private static final int ROUNDS = 7;
     private static final int DUEL_ROUNDS = 15;
     private static final double MOST_SECONDS = 0.4;
@@ -60,6 +63,46 @@ public final class Turns {
             rival.turn(TURN);
             quiet = !WarmUp.isIdle() || isCompiling() ? 0 : quiet + 1;
         }
+    }
+
+    /**
+     * Uses the work without a pause, in which the compiler would catch up, and times it as each warm-up ends. The timing
+     * lasts about a quarter of the warm-up, within three to seven turns, and counts towards the next one.
+     *
+     * @param warmUps seconds from now, in rising order
+     * @param check runs after each timing
+     * @return the median seconds of a call after each warm-up
+     */
+    public static List<Double> afterUse(Rival rival, List<Double> warmUps, Runnable check) {
+        List<Double> medians = new ArrayList<>();
+        long start = System.nanoTime();
+        for (double warmUp : warmUps) {
+            long nanos = (long) (warmUp * 1e9);
+            for (long left; (left = nanos - (System.nanoTime() - start)) > 0; ) {
+                rival.turn(Duration.ofNanos(Math.min(left, TURN.toNanos())));
+            }
+            double[] seconds = new double[Math.clamp(nanos / 4 / TURN.toNanos(), 3, ROUNDS)];
+            for (int k = 0; k < seconds.length; k++) {
+                seconds[k] = rival.turn(TURN);
+            }
+            check.run();
+            medians.add(median(seconds));
+        }
+        return medians;
+    }
+
+    /** Waits until this JVM uses no CPU for a turn, within reason. Its compiler would take a core from a rival. */
+    public static void awaitIdle() {
+        long deadline = System.nanoTime() + LONGEST_IDLING.toNanos();
+        Optional<Duration> used;
+        do {
+            used = cpuTime();
+            LockSupport.parkNanos(TURN.toNanos());
+        } while (!cpuTime().equals(used) && System.nanoTime() < deadline);
+    }
+
+    private static Optional<Duration> cpuTime() {
+        return ProcessHandle.current().info().totalCpuDuration();
     }
 
     /** Asks {@code jcmd Compiler.queue}, since the JVM's counters stand still during one long compilation. */

@@ -18,7 +18,8 @@ import java.util.stream.LongStream;
 
 /**
  * Compares one call's result with the plain evaluation, an element at a time. A large result is sampled: both its ends,
- * and seeded positions between.
+ * and seeded positions between. What is expected is worked out before the call, so that the check adds little to a
+ * fixed warm-up.
  */
 final class Checks {
     private static final int SAMPLE = 1 << 16;
@@ -27,25 +28,28 @@ final class Checks {
     private Checks() {}
 
     static void gather(Runnable call, Tensor source, Layout layout, Tensor output) {
-        call.run();
         Format in = Format.of(source.dtype(), source.order());
         Format out = Format.of(output.dtype(), output.order());
+        long[] indices = sample(layout.shape().size(), SAMPLE);
         MemorySegment fill = MemorySegment.ofArray(new long[2]);
-        MemorySegment expected = MemorySegment.ofArray(new long[2]);
-        for (long index : sample(layout.shape().size(), SAMPLE)) {
-            long element = elementAt(layout, index);
+        MemorySegment expected = MemorySegment.ofArray(new long[2 * indices.length]);
+        for (int k = 0; k < indices.length; k++) {
+            long element = elementAt(layout, indices[k]);
+            long offset = (long) k * out.width();
             if (element == MASKED) {
-                Numbers.store(layout.fillAt(position(layout, index)), in, fill, 0);
-                Conversions.convert(in, fill, 0, out, expected, 0);
+                Numbers.store(layout.fillAt(position(layout, indices[k])), in, fill, 0);
+                Conversions.convert(in, fill, 0, out, expected, offset);
             } else {
-                Conversions.convert(in, source.segment(), element * in.width(), out, expected, 0);
+                Conversions.convert(in, source.segment(), element * in.width(), out, expected, offset);
             }
-            expect(expected, 0, output, index);
+        }
+        call.run();
+        for (int k = 0; k < indices.length; k++) {
+            expect(expected, k, output, indices[k]);
         }
     }
 
     static void scatter(Runnable call, Tensor values, Tensor target, Layout layout, boolean mayRepeat) {
-        call.run();
         Map<Long, Long> lastWriter = new HashMap<>();
         for (long index : sample(layout.shape().size(), SAMPLE)) {
             lastWriter.put(elementAt(layout, index), index);
@@ -54,6 +58,7 @@ final class Checks {
             lastWriter.replace(elementAt(layout, index), index);
         }
         lastWriter.remove(MASKED);
+        call.run();
         lastWriter.forEach((element, index) -> expect(values.segment(), index, target, element));
     }
 

@@ -53,6 +53,11 @@ public record Workload(
         return workload;
     }
 
+    /** The id without the numbers at its end: {@code rotate-7-0} is of the family {@code rotate}. */
+    public String family() {
+        return id.replaceFirst("(?<=.)(-\\d+)++$", "");
+    }
+
     /** The map from the view's positions to the tensor's elements. */
     public Layout layout() {
         return Steps.<Layout>parse(steps).apply(Layout.rowMajor(shape));

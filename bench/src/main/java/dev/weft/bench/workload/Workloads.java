@@ -9,10 +9,12 @@ import java.io.InputStreamReader;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 
 /** Reads workload files: UTF-8, with one JSON object a line. */
 public final class Workloads {
@@ -33,15 +35,22 @@ public final class Workloads {
         return read(file.toString(), Files.newInputStream(file));
     }
 
-    /** The workloads with these ids, in the file's order. */
-    public static List<Workload> only(List<Workload> all, List<String> ids) {
+    /** The workloads with these ids, in the file's order. A name that is no id stands for its whole family. */
+    public static List<Workload> only(List<Workload> all, List<String> names) {
         List<String> known = all.stream().map(Workload::id).toList();
-        List<String> wanted =
-                ids.stream().map(id -> known.contains(id) ? id : id.strip()).toList();
-        for (String id : wanted) {
-            if (!known.contains(id)) {
-                throw new IllegalArgumentException("no workload has the id \"" + id + "\"; the ids are " + known);
+        Set<String> wanted = new HashSet<>();
+        for (String typed : names) {
+            String name = known.contains(typed) ? typed : typed.strip();
+            List<String> ids = known.contains(name)
+                    ? List.of(name)
+                    : all.stream()
+                            .filter(workload -> workload.family().equals(name))
+                            .map(Workload::id)
+                            .toList();
+            if (ids.isEmpty()) {
+                throw new IllegalArgumentException("no workload has the id \"" + name + "\"; the ids are " + known);
             }
+            wanted.addAll(ids);
         }
         return all.stream().filter(workload -> wanted.contains(workload.id())).toList();
     }

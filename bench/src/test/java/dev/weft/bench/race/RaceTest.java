@@ -9,14 +9,19 @@ import dev.weft.bench.race.Peers.Form;
 import dev.weft.bench.race.Peers.Offer;
 import dev.weft.bench.timing.Conditions;
 import dev.weft.bench.workload.Workload;
+import dev.weft.bench.workload.Workloads;
+import dev.weft.views.Shape;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import javax.xml.parsers.DocumentBuilderFactory;
+import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -29,7 +34,8 @@ class RaceTest {
                 new Form("A", "wrong", 8, _ -> 1),
                 new Form("B", "wrong", 8, _ -> 1));
         Map<String, String> notes = new HashMap<>();
-        assertEquals(List.of(forms.get(1)), Heat.entrants(List.of(new Offer(forms, Map.of("C", "cannot"))), 7, notes));
+        assertEquals(
+                List.of(forms.get(1)), Lineup.entrants(List.of(new Offer(forms, Map.of("C", "cannot"))), 7, notes));
         assertEquals(Map.of("B", "its result differs from Weft's", "C", "cannot"), notes);
     }
 
@@ -37,9 +43,10 @@ class RaceTest {
     void reportsSummariseAndKeepAnIdAsText(@TempDir Path folder) throws Exception {
         String id = "<b>|&\"%s";
         List<Heat> heats = List.of(
-                new Heat(id, 8, 2, 1, Map.of("A", 1.0, "B", 9.0), Map.of(), Map.of()),
-                new Heat("two\nlines", 8, 1, 1, Map.of("A", 8.0), Map.of(), Map.of("B", "cannot")));
-        new Race("a machine", List.of("A", "B"), heats).save(folder);
+                new Heat(id, id, null, 8, 2, 1, Map.of("A", 1.0, "B", 9.0), Map.of(), Map.of()),
+                new Heat("two\nlines", "two", null, 8, 1, 1, Map.of("A", 8.0), Map.of(), Map.of("B", "cannot")));
+        new Race(new Conditions(1, false).describe(), List.of("A", "B"), heats).save(Race.Outputs.in(folder, false));
+        Race.Outputs.in(folder, false);
 
         String markdown = Files.readString(folder.resolve("race.md"));
         assertTrue(
@@ -59,16 +66,85 @@ class RaceTest {
     @Test
     void aPeerInAnotherProcessTakesTurns() throws IOException {
         Conditions conditions = new Conditions(1, true);
-        try (Peers peer = WeftPeer.start(conditions)) {
-            Heat heat = Heat.run(
-                    Workload.parse("{id: é, dtype: int16, shape: [90], op: select}"), conditions, List.of(peer));
+        try (Racer racer = new LocalRacer(conditions);
+                Peers peer = new WeftPeer(conditions)) {
+            Heat heat =
+                    Heat.run(Workload.parse("{id: é, dtype: int16, shape: [90], op: select}"), racer, List.of(peer));
             assertEquals(Set.of(WeftPeer.NAME), heat.peers().keySet());
         }
     }
 
     @Test
+    void eachWarmUpIsSummarisedByFamily(@TempDir Path folder) throws IOException {
+        List<Heat> heats = List.of(
+                heat("a-1", 0.2, 16),
+                heat("a-1", 2, 1),
+                heat("a-2", 0.2, 4),
+                heat("a-2", 2, 4),
+                heat("b-1", 0.2, 1),
+                heat("b-1", 2, 16));
+        new Race(new Conditions(1, false).describe(), List.of("A"), heats).save(Race.Outputs.in(folder, false));
+        String markdown = Files.readString(folder.resolve("race.md")).replaceAll(" +", " ");
+        assertTrue(markdown.contains("| a | 2 | 0.50x | 0.25x | a-1 |\n| b | 1 | 4.00x | 4.00x | b-1 |"), markdown);
+        assertTrue(markdown.contains("| b | 1 | 0.25x | 0.25x | b-1 |\n| a | 2 | 2.00x | 1.00x | a-2 |"), markdown);
+        assertTrue(
+                markdown.contains("after 2 s against the best peer: 1.00x as a geometric mean, 0.25x at worst (b-1)"),
+                markdown);
+    }
+
+    private static Heat heat(String id, double warmUp, double seconds) {
+        return new Heat(id, id.substring(0, 1), warmUp, 8, seconds, 1, Map.of("A", 4.0), Map.of(), Map.of());
+    }
+
+    @Test
+    void aFreshJvmStartsForEveryFewWorkloads() {
+        Workload workload = Workload.parse("{id: a, dtype: int16, shape: [90], op: copy}");
+        Set<ProcessHandle> others = ProcessHandle.current().children().collect(Collectors.toSet());
+        List<ProcessHandle> jvms = new ArrayList<>();
+        try (Racer racer = new ForkedRacer(new Conditions(2, true), 2)) {
+            for (int k = 0; k < 3; k++) {
+                assertEquals(
+                        2, racer.start(workload, List.of(0.0, 0.01)).seconds().size());
+                ProcessHandle.current()
+                        .children()
+                        .filter(child -> !others.contains(child))
+                        .forEach(jvms::add);
+            }
+        }
+        assertEquals(List.of(jvms.getFirst(), jvms.getFirst(), jvms.getLast()), jvms);
+        assertEquals(2, Set.copyOf(jvms).size());
+        assertTrue(jvms.stream().noneMatch(ProcessHandle::isAlive));
+    }
+
+    @Test
+    void aSeedAlwaysDrawsTheSameWorkloads() throws IOException {
+        List<Workload> drawn = Everyday.of(List.of("7", " 0", "7"), 2).draw(python());
+        assertEquals(100, drawn.size());
+        assertEquals(25, drawn.stream().map(Workload::family).distinct().count());
+        assertEquals("rotate-0-0", drawn.get(50).id());
+        assertEquals(Shape.of(63, 43, 4), drawn.get(50).shape());
+        assertEquals(
+                5, Workloads.only(drawn, List.of("im2col-planes", "lookup-7-1")).size());
+    }
+
+    /** The Python that {@code weft.python} names must work. Without the property, a missing one skips the test aloud. */
+    private static String python() {
+        String named = System.getProperty("weft.python");
+        if (named != null) {
+            return named;
+        }
+        try {
+            new ProcessBuilder("python3", "--version").start().onExit().join();
+        } catch (IOException e) {
+            System.err.println("SKIPPED: the test of everyday workloads needs python3, or -Dweft.python=PROGRAM");
+            Assumptions.abort(e.getMessage());
+        }
+        return "python3";
+    }
+
+    @Test
     void aChildsDeathIsExplained() throws IOException {
-        try (Child child = Child.java(WeftPeer.class, 0, false)) {
+        try (Child child = Child.java(ForkedRacer.class, 0, false)) {
             String message =
                     assertThrows(IllegalStateException.class, child::receive).getMessage();
             assertTrue(message.contains("status 1") && message.contains("at least 1, not 0"), message);

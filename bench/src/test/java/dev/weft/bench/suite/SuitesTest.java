@@ -2,15 +2,20 @@ package dev.weft.bench.suite;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertSame;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import com.google.gson.JsonObject;
 import dev.weft.bench.race.Child;
 import dev.weft.bench.timing.Conditions;
 import dev.weft.bench.workload.Workload;
 import dev.weft.bench.workload.Workloads;
 import dev.weft.memory.machine.Settings;
 import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.lang.management.ManagementFactory;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -63,6 +68,16 @@ class SuitesTest {
                 .lines()
                 .filter(line -> line.contains("ShuffleKernel"))
                 .collect(Collectors.toCollection(HashSet::new));
+    }
+
+    @Test
+    void theFramesAreTimedBesideTheLoopAndChecked() throws IOException {
+        List<JsonObject> results = new ArrayList<>();
+        PrintWriter out = new PrintWriter(new StringWriter());
+        ColdStart.frames(new Session(List.of(), new Conditions(1, false), true, "", out, results), List.of(2), 1);
+        assertEquals("2-frames-java", results.getLast().get("id").getAsString());
+        assertTrue(results.getLast().get("loop_seconds").getAsDouble() > 0);
+        assertThrows(IllegalStateException.class, () -> FrameJob.check(new byte[] {1, 2, 3}, new float[] {1, 2, 3}));
     }
 
     @Test
