@@ -178,7 +178,9 @@ def volume() -> Workload:
     dtype = draw.choice(["uint8", "int16", "float32", "float64"])
     side = round(elements(dtype) ** (1 / 3))
     shape = [round(side * draw.uniform(0.7, 1.4)) for _ in range(3)]
-    return copy(dtype, shape, ["flip", [draw.randrange(3)]], ["permute", draw.choice([[2, 1, 0], [1, 2, 0], [0, 2, 1]])])
+    return copy(
+        dtype, shape, ["flip", [draw.randrange(3)]], ["permute", draw.choice([[2, 1, 0], [1, 2, 0], [0, 2, 1]])]
+    )
 
 
 @family
@@ -209,7 +211,13 @@ def table_columns() -> Workload:
 def lookup() -> Workload:
     dtype, length = draw.choice(["uint8", "bfloat16", "float32"]), draw.choice([1, 3, 7, 16, 50, 384])
     rows = draw.choice([256, 5000, 100000])
-    return {"dtype": dtype, "shape": [rows, length], "op": "take", "axis": 0, "count": elements(dtype) // length // 4 + 9}
+    return {
+        "dtype": dtype,
+        "shape": [rows, length],
+        "op": "take",
+        "axis": 0,
+        "count": elements(dtype) // length // 4 + 9,
+    }
 
 
 @family

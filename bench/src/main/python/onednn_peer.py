@@ -57,8 +57,8 @@ def forms(o: Operands) -> Forms:
     plan = create("primitive_desc", source, engine, target, engine, None, function="reorder_primitive_desc_create")
     reorder = create("primitive", plan)
     arguments = (Argument * 2)(
-        (FROM, create("memory", source, engine, ctypes.c_void_p(view.ctypes.data))),
-        (TO, create("memory", target, engine, ctypes.c_void_p(out.ctypes.data))),
+        Argument(FROM, create("memory", source, engine, ctypes.c_void_p(view.ctypes.data))),
+        Argument(TO, create("memory", target, engine, ctypes.c_void_p(out.ctypes.data))),
     )
     # The call names `view` to keep its memory alive.
     yield "reorder", lambda: (dnnl.dnnl_primitive_execute(reorder, stream, 2, arguments), view, result)[2]
