@@ -23,8 +23,6 @@ final class FrameJob {
         JAVA
     }
 
-    private record Outcome(long nanos, float[] planes) {}
-
     private FrameJob() {}
 
     /** The arguments are the way and the number of frames. */
@@ -36,22 +34,20 @@ final class FrameJob {
         }
         byte[] frame = new byte[3 * PIXELS];
         new Random(0).nextBytes(frame);
-        Outcome outcome = switch (way) {
+        switch (way) {
             case LOOP -> byLoop(frame, frames);
             case STUBS -> inNativeMemory(frame, frames);
             case JAVA -> inArrays(frame, frames);
-        };
-        check(frame, outcome.planes());
-        System.out.println(outcome.nanos() / 1e9);
+        }
     }
 
-    private static Outcome byLoop(byte[] frame, int frames) {
+    private static void byLoop(byte[] frame, int frames) {
         long start = System.nanoTime();
         float[] planes = new float[3 * PIXELS];
         for (int k = 0; k < frames; k++) {
             convert(frame, planes);
         }
-        return new Outcome(System.nanoTime() - start, planes);
+        report(System.nanoTime() - start, frame, planes);
     }
 
     private static void convert(byte[] frame, float[] planes) {
@@ -62,29 +58,34 @@ final class FrameJob {
         }
     }
 
-    private static Outcome inNativeMemory(byte[] bytes, int frames) {
+    private static void inNativeMemory(byte[] bytes, int frames) {
         long start = System.nanoTime();
         try (Arena arena = Arena.ofConfined()) {
             Tensor frame = Tensor.allocate(arena, DType.UINT8, HEIGHT, WIDTH, 3);
             frame.segment().copyFrom(MemorySegment.ofArray(bytes));
             Tensor planes = Tensor.allocate(arena, DType.FLOAT32, 3, HEIGHT, WIDTH);
             convert(frame, planes, frames);
-            return new Outcome(System.nanoTime() - start, planes.segment().toArray(ValueLayout.JAVA_FLOAT));
+            report(System.nanoTime() - start, bytes, planes.segment().toArray(ValueLayout.JAVA_FLOAT));
         }
     }
 
-    private static Outcome inArrays(byte[] bytes, int frames) {
+    private static void inArrays(byte[] bytes, int frames) {
         long start = System.nanoTime();
         float[] planes = new float[3 * PIXELS];
         Tensor frame = Tensor.wrap(MemorySegment.ofArray(bytes), DType.UINT8, Shape.of(HEIGHT, WIDTH, 3));
         convert(frame, Tensor.wrap(planes, 3, HEIGHT, WIDTH), frames);
-        return new Outcome(System.nanoTime() - start, planes);
+        report(System.nanoTime() - start, bytes, planes);
     }
 
     private static void convert(Tensor frame, Tensor planes, int frames) {
         for (int k = 0; k < frames; k++) {
             frame.flip(2).permute(2, 0, 1).castTo(planes);
         }
+    }
+
+    private static void report(long nanos, byte[] frame, float[] planes) {
+        check(frame, planes);
+        System.out.println(nanos / 1e9);
     }
 
     static void check(byte[] frame, float[] planes) {
