@@ -29,9 +29,11 @@ import java.lang.invoke.MethodHandles;
 import java.lang.reflect.Array;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Wraps the step of a recipe in the two loops of a grid, and defines the result as a hidden {@link Kernel}. */
@@ -42,6 +44,7 @@ final class Assembler {
     private static final ClassDesc REFUSAL = ClassDesc.of("java.lang.IllegalArgumentException");
     private static final MethodTypeDesc RUN = MethodTypeDesc.of(CD_void, SEGMENT, CD_long, SEGMENT, CD_long, GRID);
     private static final MethodTypeDesc GETS_LONG = MethodTypeDesc.of(CD_long);
+    private static final MethodTypeDesc CAST = MethodTypeDesc.of(CD_Object, CD_Object);
 
     /**
      * C2 spends three instructions on an address with a negative constant, and none on a positive one. So a kernel that
@@ -62,6 +65,7 @@ final class Assembler {
     private final Side source;
     private final Side target;
     private final Map<Value, Local> locals = new HashMap<>();
+    private final Set<Value> converted = new HashSet<>();
 
     private record Local(TypeKind kind, int slot) {}
 
@@ -147,10 +151,28 @@ final class Assembler {
     }
 
     private void invoke(Instruction instruction) {
-        instruction.arguments().forEach(this::push);
+        for (Argument argument : instruction.arguments()) {
+            if (argument instanceof Value vector && instruction.isSharedBySpecies() && converted.contains(vector)) {
+                pushExactly(vector);
+            } else {
+                push(argument);
+            }
+        }
         Opcode opcode = instruction.invoke();
         code.invoke(
                 opcode, instruction.owner(), instruction.name(), instruction.type(), opcode == Opcode.INVOKEINTERFACE);
+    }
+
+    /**
+     * Tells the JIT the class of a converted vector, which the JDK does not. In a method that species share, C2 otherwise
+     * guesses it from the profile of all kernels, and from JDK 26 on may box the vector. Other vectors go without a cast,
+     * since C1 runs out of registers in a long step that has many.
+     */
+    private void pushExactly(Value vector) {
+        push(Program.field(vector.species()));
+        code.invokeinterface(Program.SPECIES, "vectorType", MethodTypeDesc.of(CD_Class));
+        push(vector);
+        code.invokevirtual(CD_Class, "cast", CAST).checkcast(vector.species().vectorClass());
     }
 
     /** All the whole steps that are left, in a loop whose bounds checks the JIT can make once, ahead of it. */
@@ -189,6 +211,9 @@ final class Assembler {
         program.instructions().forEach((instruction, result) -> {
             if (result.invariant() == invariant) {
                 invoke(instruction);
+                if (instruction.changesSpecies()) {
+                    converted.add(result);
+                }
                 TypeKind kind = TypeKind.from(instruction.type().returnType());
                 if (kind != TypeKind.VOID) {
                     locals.put(result, new Local(kind, keep(kind)));
@@ -254,9 +279,7 @@ final class Assembler {
 
         Side(String name, int parameter, Class<?> exactClass) {
             pushData(exactClass, CD_Class);
-            code.aload(parameter)
-                    .invokevirtual(CD_Class, "cast", MethodTypeDesc.of(CD_Object, CD_Object))
-                    .checkcast(SEGMENT);
+            code.aload(parameter).invokevirtual(CD_Class, "cast", CAST).checkcast(SEGMENT);
             segment = keep(TypeKind.REFERENCE);
             code.aload(grid).invokevirtual(GRID, name + "Line", GETS_LONG);
             lineStride = keep(TypeKind.LONG);

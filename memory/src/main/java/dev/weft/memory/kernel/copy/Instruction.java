@@ -27,6 +27,15 @@ record Instruction(Opcode invoke, ClassDesc owner, String name, MethodTypeDesc t
 
     record LongConstant(long value) implements Argument {}
 
+    boolean changesSpecies() {
+        return name.equals("convertShape") || name.startsWith("reinterpret");
+    }
+
+    /** Whether the JDK has one such method for vectors of all sizes, and not one in the class of each species. */
+    boolean isSharedBySpecies() {
+        return name.equals("intoMemorySegment") || name.startsWith("reinterpretAs");
+    }
+
     /** Whether the result is the same in every step, so that it is worked out before the loops. */
     boolean isInvariant() {
         for (Argument argument : arguments) {

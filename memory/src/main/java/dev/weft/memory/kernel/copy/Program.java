@@ -34,10 +34,11 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Program {
     static final ClassDesc SEGMENT = ClassDesc.of("java.lang.foreign.MemorySegment");
+    static final ClassDesc SPECIES = api("VectorSpecies");
 
     private static final ClassDesc VECTOR = api("Vector");
     private static final ClassDesc MASK = api("VectorMask");
-    private static final ClassDesc SPECIES = api("VectorSpecies");
+    private static final ClassDesc SHUFFLE = api("VectorShuffle");
     private static final ClassDesc ORDER = ClassDesc.of("java.nio.ByteOrder");
     private static final Field NATIVE_ORDER =
             new Field(ORDER, ByteOrder.nativeOrder().toString(), ORDER);
@@ -145,7 +146,9 @@ public final class Program {
         if (IntStream.range(0, species.count()).allMatch(lane -> from.applyAsInt(lane) == lane)) {
             return vector;
         }
-        return call(species, "selectFrom", MethodTypeDesc.of(VECTOR, VECTOR), table(species, from), vector);
+        // This is the same machine instruction as selectFrom, on which C2 of JDK 26 and 27 can spin for minutes.
+        Value shuffle = call(species, "toShuffle", MethodTypeDesc.of(SHUFFLE), table(species, from));
+        return call(species, "rearrange", MethodTypeDesc.of(VECTOR, SHUFFLE), vector, shuffle);
     }
 
     /** As {@link #permute}, from the lanes of {@code first} followed by those of {@code second}. */
@@ -256,7 +259,7 @@ public final class Program {
         return known == null ? fresh : known;
     }
 
-    private static Field field(Species species) {
+    static Field field(Species species) {
         return new Field(species.vectorClass(), "SPECIES_" + species.bits(), SPECIES);
     }
 
