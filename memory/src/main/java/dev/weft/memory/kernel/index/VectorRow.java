@@ -1,5 +1,6 @@
 package dev.weft.memory.kernel.index;
 
+import static jdk.incubator.vector.VectorOperators.ADD;
 import static jdk.incubator.vector.VectorOperators.LSHL;
 import static jdk.incubator.vector.VectorOperators.LSHR;
 
@@ -14,7 +15,10 @@ import jdk.incubator.vector.Vector;
 import jdk.incubator.vector.VectorShape;
 import jdk.incubator.vector.VectorSpecies;
 
-/** The template of a row of vectors: a copy of a fixed length, or a sum of any. */
+/**
+ * The template of a row of vectors: a copy of a fixed length, or a sum of any. The casts to {@code vectorType()} tell the
+ * JIT each vector's class. JDK 27 otherwise boxes vectors, once kernels of several species have run.
+ */
 final class VectorRow implements Row {
     private static final Key KEY = Templates.key(MethodHandles.lookup(), Key.class);
     private static final VectorShape SHAPE = VectorShape.forBitSize(KEY.vectorBits());
@@ -27,6 +31,11 @@ final class VectorRow implements Row {
     private static final int STEP = KEY.vectorBits() / Byte.SIZE;
     private static final int FIXED = KEY.bytes();
     private static final DType LANE = KEY.lanes().dtype();
+
+    @SuppressWarnings("unchecked") // The lane type is a constant of each copy.
+    private static final VectorSpecies<Object> TERMS = (VectorSpecies<Object>)
+            SHAPE.withLanes(SegmentKinds.lanes(SegmentKinds.array(LANE, 0).getClass()));
+
     private static final Row TAIL = (FIXED % STEP == 0 ? KEY.withoutVectors() : KEY.withBytes(FIXED % STEP)).build();
 
     @Override
@@ -52,30 +61,18 @@ final class VectorRow implements Row {
     }
 
     private static void copy(MemorySegment source, long from, MemorySegment target, long to) {
-        IN.fromMemorySegment(SOURCE.cast(source), from, ORDER)
-                .reinterpretShape(OUT, 0)
-                .intoMemorySegment(TARGET.cast(target), to, ORDER);
+        Vector<?> read = IN.vectorType().cast(IN.fromMemorySegment(SOURCE.cast(source), from, ORDER));
+        OUT.vectorType().cast(read.reinterpretShape(OUT, 0)).intoMemorySegment(TARGET.cast(target), to, ORDER);
     }
 
     private static void add(MemorySegment source, long from, MemorySegment target, long to) {
         MemorySegment sums = TARGET.cast(target);
-        Vector<?> a = OUT.fromMemorySegment(sums, to, ORDER);
-        Vector<?> b = IN.fromMemorySegment(SOURCE.cast(source), from, ORDER);
-        Vector<?> sum;
-        if (LANE == DType.FLOAT32) {
-            sum = a.reinterpretAsFloats().add(b.reinterpretAsFloats());
-        } else if (LANE == DType.FLOAT64) {
-            sum = a.reinterpretAsDoubles().add(b.reinterpretAsDoubles());
-        } else if (LANE == DType.INT64) {
-            sum = a.reinterpretAsLongs().add(b.reinterpretAsLongs());
-        } else if (LANE == DType.INT32) {
-            sum = a.reinterpretAsInts().add(b.reinterpretAsInts());
-        } else if (LANE == DType.INT16) {
-            sum = a.reinterpretAsShorts().add(b.reinterpretAsShorts());
-        } else {
-            sum = a.reinterpretAsBytes().add(b.reinterpretAsBytes());
-        }
-        sum.reinterpretShape(OUT, 0).intoMemorySegment(sums, to, ORDER);
+        Vector<?> old = OUT.vectorType().cast(OUT.fromMemorySegment(sums, to, ORDER));
+        Vector<?> read = IN.vectorType().cast(IN.fromMemorySegment(SOURCE.cast(source), from, ORDER));
+        Vector<Object> a = TERMS.vectorType().cast(old.reinterpretShape(TERMS, 0));
+        Vector<Object> b = TERMS.vectorType().cast(read.reinterpretShape(TERMS, 0));
+        Vector<Object> sum = TERMS.vectorType().cast(a.lanewise(ADD, b));
+        OUT.vectorType().cast(sum.reinterpretShape(OUT, 0)).intoMemorySegment(sums, to, ORDER);
     }
 
     /** Adds the two halves of each int apart. The low bits of such a sum's NaN are 0, so rounding leaves it a NaN. */
@@ -93,6 +90,6 @@ final class VectorRow implements Row {
                 .reinterpretAsInts();
         low = low.add(low.lanewise(LSHR, 16).and(1)).add(0x7FFF).lanewise(LSHR, 16);
         high = high.add(high.lanewise(LSHR, 16).and(1)).add(0x7FFF).and(0xFFFF0000);
-        low.or(high).reinterpretShape(OUT, 0).intoMemorySegment(sums, to, ORDER);
+        OUT.vectorType().cast(low.or(high).reinterpretShape(OUT, 0)).intoMemorySegment(sums, to, ORDER);
     }
 }
