@@ -51,6 +51,12 @@ record PaddedAxis(PadMode mode, long before, long sourceExtent, long extent, Num
     }
 
     @Override
+    public long period() {
+        int laps = mode == PadMode.WRAP ? 1 : 2;
+        return isPeriodic() && lap() <= extent / laps ? laps * lap() : extent;
+    }
+
+    @Override
     public Number fillAt(long index) {
         return fill;
     }

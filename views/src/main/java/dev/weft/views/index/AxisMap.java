@@ -18,6 +18,11 @@ public interface AxisMap {
     /** The index after the last of that range. */
     long rangeEnd(long index);
 
+    /** Indices that lie this far apart have the same source. A map that does not repeat gives its extent. */
+    default long period() {
+        return extent();
+    }
+
     /** The entries of the tables that it holds. */
     default long entries() {
         return 0;

@@ -16,6 +16,9 @@ final class Cutter {
     /** The most entries in the table of two loops that meet in an xor: 32 KiB, which the first-level cache holds. */
     private static final int LONGEST_JOINED = 4096;
 
+    /** Fewer periods take no more boxes one by one than as a loop with a part before it and a part after. */
+    private static final int FEWEST_PERIODS = 4;
+
     private static final int[] NONE = {};
 
     private final Radix stage;
@@ -65,7 +68,7 @@ final class Cutter {
     private List<Box> pieces() {
         long weight = 1;
         for (int digit = stage.digits() - 1; digit >= 0; digit--) {
-            List<Box> pieces = new DigitMoves(digit, weight).pieces();
+            List<Box> pieces = pieces(digit, weight);
             if (!pieces.isEmpty()) {
                 return pieces;
             }
@@ -78,6 +81,20 @@ final class Cutter {
         long outer = loops.get(pair[0]).extent();
         long inner = loops.get(pair[1]).extent();
         return outer <= LONGEST_JOINED / inner ? List.of() : cut(pair[outer < inner ? 0 : 1], 1);
+    }
+
+    /** A digit whose map repeats is first kept from carrying, so that whole periods are left to become a loop. */
+    private List<Box> pieces(int digit, long weight) {
+        long extent = stage.extent(digit);
+        long period = digit == Remapped.MAPPED_DIGIT && stage instanceof Remapped remapped
+                ? remapped.map().period()
+                : extent;
+        if (period > extent / FEWEST_PERIODS) {
+            // One loop may run all along a table, and becomes a table itself.
+            return new DigitMoves(digit, weight, extent, !isTable(digit)).pieces();
+        }
+        List<Box> pieces = new DigitMoves(digit, weight, extent, false).pieces();
+        return pieces.isEmpty() ? new DigitMoves(digit, weight, period, true).pieces() : pieces;
     }
 
     /** Once no digit carries, each bit of an xor has at most one loop that moves it. */
@@ -134,7 +151,13 @@ final class Cutter {
         }
         return stage instanceof Remapped remapped
                 && isTable(Remapped.MAPPED_DIGIT)
-                && new DigitMoves(Remapped.MAPPED_DIGIT, remapped.inner()).change(loop, 1) != 0;
+                && new DigitMoves(
+                                        Remapped.MAPPED_DIGIT,
+                                        remapped.inner(),
+                                        remapped.map().extent(),
+                                        false)
+                                .change(loop, 1)
+                        != 0;
     }
 
     private boolean isTable(int digit) {
@@ -147,34 +170,49 @@ final class Cutter {
         return List.of(box.part(loop, 0, at), box.part(loop, at, loops.get(loop).extent() - at));
     }
 
+    /** The loop split into blocks of so many turns, or first cut so that they divide it. */
+    private List<Box> inBlocks(int loop, long turns) {
+        long extent = loops.get(loop).extent();
+        return extent % turns == 0 ? List.of(box.split(loop, turns)) : cut(loop, extent - extent % turns);
+    }
+
     /** How the loops of the box move one digit, on the assumption that it never carries. */
     private final class DigitMoves {
         private final int digit;
         private final long weight;
         private final long extent;
         private final long origin;
+        /** A move by a multiple of this counts as none. */
+        private final long period;
+        /** The values that the digit must stay among. */
+        private final long lowestValue;
+
+        private final long highestValue;
         /** How far the digit may still fall and rise, once every loop has moved it. Negative where it goes too far. */
         private long below;
 
         private long above;
         private int movers;
 
-        DigitMoves(int digit, long weight) {
+        DigitMoves(int digit, long weight, long period, boolean withinRange) {
             this.digit = digit;
             this.weight = weight;
             this.extent = stage.extent(digit);
             this.origin = box.source() / weight % extent;
+            this.period = period;
+            this.lowestValue = withinRange ? stage.rangeStart(digit, origin) : 0;
+            this.highestValue = (withinRange ? stage.rangeEnd(digit, origin) : extent) - 1;
         }
 
         long change(Loop loop, long turn) {
-            return loop.extent() == 1 ? 0 : (box.source() + loop.source().at(turn)) / weight % extent - origin;
+            long change = loop.extent() == 1 ? 0 : (box.source() + loop.source().at(turn)) / weight % extent - origin;
+            return period < extent && change % period == 0 ? 0 : change;
         }
 
         List<Box> pieces() {
-            // One loop may run all along a table, and becomes a table itself.
             boolean table = isTable(digit);
-            below = origin - (table ? 0 : stage.rangeStart(digit, origin));
-            above = (table ? extent : stage.rangeEnd(digit, origin)) - 1 - origin;
+            below = origin - lowestValue;
+            above = highestValue - origin;
             int widest = -1;
             long widestChange = 0;
             for (int k = 0; k < loops.size(); k++) {
@@ -189,7 +227,7 @@ final class Cutter {
             if (below >= 0 && above >= 0 && !(table && movers > 1)) {
                 return List.of();
             }
-            List<Box> periods = periods();
+            List<Box> periods = period < extent ? periodsOfMap() : periods();
             return !periods.isEmpty() ? periods : cut(widest, table ? 1 : fittingTurns(widest));
         }
 
@@ -222,10 +260,25 @@ final class Cutter {
             long cycle = weight * extent;
             for (int k = 0; k < loops.size(); k++) {
                 Loop loop = loops.get(k);
-                long period = cycle / Arithmetic.gcd(cycle, loop.source().step());
-                if (loop.isEven() && period > 1 && period < loop.extent()) {
-                    long rest = loop.extent() % period;
-                    return rest == 0 ? List.of(box.split(k, period)) : cut(k, loop.extent() - rest);
+                long turns = cycle / Arithmetic.gcd(cycle, loop.source().step());
+                if (loop.isEven() && turns > 1 && turns < loop.extent()) {
+                    return inBlocks(k, turns);
+                }
+            }
+            return List.of();
+        }
+
+        /** Splits a loop that passes several periods of the map, so that its outer half reads the same each time. */
+        private List<Box> periodsOfMap() {
+            for (int k = 0; k < loops.size(); k++) {
+                Loop loop = loops.get(k);
+                long change = change(loop, 1);
+                long turns = period / Arithmetic.gcd(period, change);
+                if (loop.isEven() && turns > 1 && turns <= loop.extent() / 2) {
+                    // Blocks that began inside a range would cut that range in two in every period.
+                    long next = origin + turns * change;
+                    boolean inside = stage.rangeStart(digit, next) == stage.rangeStart(digit, next - change);
+                    return inside && movers == 1 ? cut(k, fittingTurns(k)) : inBlocks(k, turns);
                 }
             }
             return List.of();
@@ -238,8 +291,7 @@ final class Cutter {
             if (loop.source().isListed() || (change > 0 ? below : above) < 0) {
                 return 1;
             }
-            long room =
-                    change > 0 ? stage.rangeEnd(digit, origin) - 1 - origin : origin - stage.rangeStart(digit, origin);
+            long room = change > 0 ? highestValue - origin : origin - lowestValue;
             for (int k = 0; k < loops.size(); k++) {
                 if (k != index) {
                     Loop other = loops.get(k);

@@ -80,6 +80,10 @@ class IndexMapTest {
         RandomChains chains = new RandomChains(seed, false);
         Layout source = chains.next(steps);
         Layout target = targetSteps == 0 ? Layout.rowMajor(source.shape()) : chains.shaped(source.shape(), targetSteps);
+        assertCoveredExactly(source, target);
+    }
+
+    static void assertCoveredExactly(Layout source, Layout target) {
         List<Read> reads = plain(source);
         List<Move> expected = new ArrayList<>();
         for (int index = 0; index < reads.size(); index++) {

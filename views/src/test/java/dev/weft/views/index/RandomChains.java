@@ -28,7 +28,11 @@ final class RandomChains {
     }
 
     Layout next(int steps) {
-        Layout chain = Checks.dense(random.longs(random.nextInt(1, 4), 1, 8).toArray());
+        return extended(Checks.dense(random.longs(random.nextInt(1, 4), 1, 8).toArray()), steps);
+    }
+
+    Layout extended(Layout start, int steps) {
+        Layout chain = start;
         for (int k = 0; k < steps; k++) {
             Layout longer = step(chain);
             chain = longer.shape().size() <= MOST_ELEMENTS && longer.shape().rank() <= 6 ? longer : chain;
