@@ -139,13 +139,11 @@ class KernelsTest {
         TestSettings.at(bits).run(() -> {
             try (Arena arena = Arena.ofConfined()) {
                 Samples samples = new Samples(bits, arena);
-                for (DType dtype : List.of(DType.UINT8, DType.INT16, DType.BFLOAT16, DType.INT32)) {
+                for (DType dtype :
+                        List.of(DType.BOOL, DType.UINT8, DType.INT8, DType.INT16, DType.BFLOAT16, DType.INT32)) {
                     Tensor planes = samples.dense(dtype, 3, 131, 3).flip(2).permute(2, 0, 1);
                     String plan = PlainCopy.check(planes, samples.dense(DType.FLOAT32, 3, 3, 131));
-                    assertEquals(
-                            bits > 128 || (bits == 128 && dtype != DType.UINT8),
-                            plan.contains("with a vector cast"),
-                            plan);
+                    assertEquals(bits > 0, plan.contains("with a vector cast"), plan);
                 }
             }
         });
@@ -179,10 +177,9 @@ class KernelsTest {
             try (Arena arena = Arena.ofConfined()) {
                 Samples samples = new Samples(bits, arena);
                 for (DType dtype : CAST) {
-                    int width = dtype.byteSize();
                     Tensor narrow = values(samples, dtype);
                     Tensor floats = samples.dense(DType.FLOAT32, narrow.shape().size());
-                    boolean vector = bits > 128 || (bits == 128 && width > 1);
+                    boolean vector = bits > 0;
                     assertEquals(vector, PlainCopy.check(narrow, floats).contains("vector cast"), dtype.toString());
                     assertEquals(vector, PlainCopy.check(floats, narrow).contains("vector cast"), dtype.toString());
                     for (long k = 0; k < floats.shape().size(); k++) {
@@ -207,6 +204,37 @@ class KernelsTest {
         Tensor values = samples.dense(dtype, count);
         for (long k = 0; width <= 2 && k < count; k++) {
             values.setBits(count == 4096 ? 16 * k + k % 2 * 15 : k, k);
+        }
+        return values;
+    }
+
+    /** Zeros lie among values of one bit, so every bit is seen to count, but for the sign of a float. */
+    @ParameterizedTest
+    @ValueSource(ints = {512, 256, 128, 0})
+    void castsToAndFromBool(int bits) {
+        TestSettings.at(bits).run(() -> {
+            try (Arena arena = Arena.ofConfined()) {
+                Samples samples = new Samples(bits, arena);
+                for (DType dtype : DType.values()) {
+                    if (dtype != DType.BOOL && !dtype.isComplex()) {
+                        for (ByteOrder order : List.of(ByteOrder.LITTLE_ENDIAN, ByteOrder.BIG_ENDIAN)) {
+                            Tensor numbers = singleBits(samples, dtype).withOrder(order);
+                            String to = PlainCopy.check(numbers, samples.dense(DType.BOOL, 331));
+                            assertEquals(bits > 0, to.contains("vector cast"), to);
+                            String from = PlainCopy.check(singleBits(samples, DType.BOOL), numbers);
+                            assertEquals(bits > 0, from.contains("vector cast"), from);
+                        }
+                    }
+                }
+            }
+        });
+    }
+
+    private static Tensor singleBits(Samples samples, DType dtype) {
+        Tensor values = samples.dense(dtype, 331);
+        int width = dtype.byteSize();
+        for (long k = 0; k < 331; k++) {
+            Bits.store(values.segment(), k * width, width, k % 3 == 0 ? 0 : 1L << (k % (Byte.SIZE * width)));
         }
         return values;
     }

@@ -1,6 +1,7 @@
 package dev.weft.memory.kernel.copy;
 
 import static dev.weft.memory.DType.BFLOAT16;
+import static dev.weft.memory.DType.BOOL;
 import static dev.weft.memory.DType.FLOAT16;
 import static dev.weft.memory.DType.FLOAT32;
 import static dev.weft.memory.DType.FLOAT64;
@@ -9,11 +10,15 @@ import static dev.weft.memory.DType.INT32;
 import static dev.weft.memory.DType.INT8;
 import static dev.weft.memory.DType.UINT16;
 import static dev.weft.memory.DType.UINT8;
+import static dev.weft.memory.machine.Vectors.NARROWEST;
 
 import dev.weft.memory.DType;
+import dev.weft.memory.element.Conversions;
 import dev.weft.memory.element.Format;
 import dev.weft.memory.kernel.copy.Instruction.Value;
 import dev.weft.memory.kernel.copy.Species.Lane;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Set;
 
 /** Converts adjacent elements, {@code vectors} vectors a step, by way of int or float lanes. */
@@ -21,15 +26,19 @@ public record CastRecipe(int bits, Format from, Format to, int vectors) implemen
     private static final Set<DType> INTEGERS = Set.of(INT8, UINT8, INT16, UINT16, INT32);
     private static final Set<DType> FLOATS = Set.of(FLOAT16, BFLOAT16, FLOAT32, FLOAT64);
 
-    /** Whether there is such a kernel: one that rounds only once, and whose narrow side is a vector of 64 bits or more. */
+    /** Whether there is such a kernel: one that rounds only once, and whose vectors all have 64 bits or more. */
     public boolean exists() {
         DType in = from.dtype();
         DType out = to.dtype();
-        if (lanes() * Math.min(from.width(), to.width()) < Long.BYTES) {
+        // Bytes are cheap to permute only within 128 bits.
+        if (parts() > 1 ? lanes() * parts() > NARROWEST / Byte.SIZE : lanes() * narrowWidth() < Long.BYTES) {
             return false;
         }
         if (in == out || (INTEGERS.contains(in) && INTEGERS.contains(out))) {
             return true;
+        }
+        if (involvesBool()) {
+            return !in.isComplex() && !out.isComplex();
         }
         boolean exactAsFloat = in != INT32 && in != FLOAT64;
         return isKnown(in) && isKnown(out) && (exactAsFloat || out == FLOAT32);
@@ -39,32 +48,84 @@ public record CastRecipe(int bits, Format from, Format to, int vectors) implemen
         return INTEGERS.contains(dtype) || FLOATS.contains(dtype);
     }
 
+    private boolean involvesBool() {
+        return from.dtype() == BOOL || to.dtype() == BOOL;
+    }
+
+    private int narrowWidth() {
+        return Math.min(from.width(), to.width());
+    }
+
+    /** The bytes of the integer lanes through which the values pass. */
+    private int middleWidth() {
+        return from.dtype() == to.dtype() || involvesBool() ? Math.max(from.width(), to.width()) : Integer.BYTES;
+    }
+
     private int lanes() {
-        int widest =
-                from.dtype() == to.dtype() ? from.width() : Math.max(Float.BYTES, Math.max(from.width(), to.width()));
-        return bits / Byte.SIZE / widest;
+        return bits / Byte.SIZE / Math.max(middleWidth(), Math.max(from.width(), to.width()));
+    }
+
+    /** How many conversions share a vector of bytes, where one alone would not fill the shortest. */
+    private int parts() {
+        return narrowWidth() == 1 && lanes() < Long.BYTES ? middleWidth() : 1;
+    }
+
+    private boolean spreads() {
+        return parts() > 1 && from.width() == 1;
+    }
+
+    private boolean packs() {
+        return parts() > 1 && to.width() == 1;
     }
 
     @Override
     public int columns() {
-        return vectors * lanes();
+        return Math.ceilDiv(vectors, parts()) * parts() * lanes();
     }
 
     @Override
     public void write(Program step) {
-        for (long first = 0; first < columns(); first += lanes()) {
-            step.store(convert(step, step.load(input(), 0, first * from.width())), 0, first * to.width());
+        for (long first = 0; first < columns(); first += (long) parts() * lanes()) {
+            List<Value> read = new ArrayList<>();
+            for (long k = 0; k < inputs(); k++) {
+                read.add(step.load(input(), 0, first * from.width() + k * input().byteSize()));
+            }
+            convertAndStore(step, read, 0, first * to.width());
         }
     }
 
-    /** The vector that one conversion takes. */
+    /** The type of the vectors that {@link #convertAndStore} takes. */
     Species input() {
-        return new Species(Lane.integer(from.width()), lanes());
+        return new Species(Lane.integer(from.width()), spreads() ? parts() * lanes() : lanes());
     }
 
-    Value convert(Program step, Value read) {
-        Value converted = convertNative(step, from.swapped() ? step.apply(read, "REVERSE_BYTES") : read);
-        return to.swapped() ? step.apply(converted, "REVERSE_BYTES") : converted;
+    /** How many of them it takes. */
+    int inputs() {
+        return spreads() ? 1 : parts();
+    }
+
+    void convertAndStore(Program step, List<Value> read, int line, long offset) {
+        List<Value> values = spreads()
+                ? ByteLanes.spread(step, read.getFirst(), Lane.integer(middleWidth()), from.dtype() == INT8)
+                : read;
+        List<Value> converted = new ArrayList<>();
+        for (Value value : values) {
+            converted.add(inOrder(step, convertNative(step, inOrder(step, value, from)), to));
+        }
+        long at = offset;
+        for (Value vector : packs() ? List.of(ByteLanes.packed(step, converted)) : converted) {
+            step.store(vector, line, at);
+            at += vector.species().byteSize();
+        }
+    }
+
+    private static Value inOrder(Program step, Value value, Format format) {
+        return format.swapped() && format.width() > 1 ? step.apply(value, "REVERSE_BYTES") : value;
+    }
+
+    /** The lanes in which a conversion leaves integers. */
+    private Lane resultLane() {
+        return Lane.integer(packs() ? middleWidth() : to.width());
     }
 
     /** From the bits of one type to those of the other, both in integer lanes. */
@@ -72,8 +133,11 @@ public record CastRecipe(int bits, Format from, Format to, int vectors) implemen
         if (from.dtype() == to.dtype()) {
             return value;
         }
+        if (involvesBool()) {
+            return zeroOrOne(step, value);
+        }
         if (INTEGERS.contains(from.dtype()) && INTEGERS.contains(to.dtype())) {
-            return step.cast(asInt(step, value), Lane.integer(to.width()));
+            return step.cast(asInt(step, value), resultLane());
         }
         Value single = asFloat(step, value);
         if (from.dtype() == UINT8 && (to.dtype() == FLOAT16 || to.dtype() == BFLOAT16)) {
@@ -81,6 +145,17 @@ public record CastRecipe(int bits, Format from, Format to, int vectors) implemen
             return step.cast(HalfFloats.ofByte(step, bits, to.dtype() == FLOAT16), Lane.SHORT);
         }
         return fromFloat(step, single);
+    }
+
+    /** A cast to or from bool only tells zero from the rest. A float is zero if it has no bit but its sign. */
+    private Value zeroOrOne(Program step, Value value) {
+        Value wide = step.cast(value, Lane.integer(middleWidth()));
+        if (Conversions.isFloat(from.dtype())) {
+            wide = step.apply(wide, "AND", -1L >>> (Long.SIZE - Byte.SIZE * from.width() + 1));
+        }
+        Value one = step.constant(wide.species(), Conversions.convert(1, BOOL, to.dtype()));
+        Value result = step.blend(one, step.constant(wide.species(), 0), step.compare(wide, "EQ", 0));
+        return step.cast(result, resultLane());
     }
 
     private Value asInt(Program step, Value value) {
@@ -112,8 +187,7 @@ public record CastRecipe(int bits, Format from, Format to, int vectors) implemen
     private Value saturate(Program step, Value value) {
         long values = 1L << (Byte.SIZE * to.width());
         long lowest = to.dtype() == INT8 || to.dtype() == INT16 ? -values / 2 : 0;
-        return step.cast(
-                step.apply(step.apply(value, "MAX", lowest), "MIN", lowest + values - 1), Lane.integer(to.width()));
+        return step.cast(step.apply(step.apply(value, "MAX", lowest), "MIN", lowest + values - 1), resultLane());
     }
 
     @Override

@@ -4,6 +4,7 @@ import static dev.weft.memory.machine.Vectors.NARROWEST;
 
 import dev.weft.memory.element.Format;
 import dev.weft.memory.kernel.copy.Instruction.Value;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A shuffle whose vectors are cast on their way out, such as from interleaved bytes to planes of floats. */
@@ -12,7 +13,7 @@ public record FusedRecipe(Shuffling shuffle, CastRecipe cast) implements Recipe 
     public static @Nullable FusedRecipe of(Shuffling shuffle, Format from, Format to, int widest) {
         for (int bits = widest; bits >= NARROWEST; bits /= 2) {
             CastRecipe cast = new CastRecipe(bits, from, to, 1);
-            if (cast.exists() && cast.input().bits() <= shuffle.bits()) {
+            if (cast.exists() && cast.inputs() == 1 && cast.input().bits() <= shuffle.bits()) {
                 return new FusedRecipe(shuffle, cast);
             }
         }
@@ -39,7 +40,7 @@ public record FusedRecipe(Shuffling shuffle, CastRecipe cast) implements Recipe 
                 Value part = step.permute(vector, lane -> lane ^ skipped);
                 long written =
                         (offset + start) / cast.from().width() * cast.to().width();
-                step.store(cast.convert(step, step.lowest(part, input)), line, written);
+                cast.convertAndStore(step, List.of(step.lowest(part, input)), line, written);
             }
         });
     }
