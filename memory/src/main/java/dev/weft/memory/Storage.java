@@ -1,6 +1,7 @@
 package dev.weft.memory;
 
 import dev.weft.views.Shape;
+import dev.weft.views.Slice;
 import java.lang.foreign.MemorySegment;
 import java.util.function.Function;
 import java.util.function.IntFunction;
@@ -9,6 +10,9 @@ import java.util.function.IntFunction;
 final class Storage {
     /** The longest array that every JVM can make. */
     private static final int MAX_ARRAY_LENGTH = Integer.MAX_VALUE - 8;
+
+    /** The second-level cache holds so many bytes on their way into a {@code boolean[]}. */
+    private static final int BOOLEAN_BLOCK = 1 << 18;
 
     private Storage() {}
 
@@ -28,6 +32,12 @@ final class Storage {
     }
 
     static <A> A toArray(Tensor tensor, DType dtype, IntFunction<A> allocate, Function<A, MemorySegment> segmentOf) {
+        A array = allocate.apply(arrayLength(tensor));
+        tensor.castTo(Tensor.wrap(segmentOf.apply(array), dtype, tensor.shape()));
+        return array;
+    }
+
+    private static int arrayLength(Tensor tensor) {
         long size = tensor.shape().size();
         if (tensor.dtype().isComplex()) {
             throw new IllegalArgumentException(
@@ -37,9 +47,7 @@ final class Storage {
             throw new IllegalArgumentException("copy " + tensor.describe() + " to an array: " + size
                     + " elements are past the limit of " + MAX_ARRAY_LENGTH);
         }
-        A array = allocate.apply((int) size);
-        tensor.castTo(Tensor.wrap(segmentOf.apply(array), dtype, tensor.shape()));
-        return array;
+        return (int) size;
     }
 
     /** For tensors of one type and shape. */
@@ -56,13 +64,29 @@ final class Storage {
         return same[0];
     }
 
-    /** No segment can view a {@code boolean[]}, so this goes through bytes. */
+    /** No segment can view a {@code boolean[]}, so this goes through a block of bytes. */
     static boolean[] toBooleans(Tensor tensor) {
-        byte[] bytes = toArray(tensor, DType.BOOL, byte[]::new, MemorySegment::ofArray);
-        boolean[] values = new boolean[bytes.length];
-        for (int index = 0; index < bytes.length; index++) {
-            values[index] = bytes[index] != 0;
-        }
+        boolean[] values = new boolean[arrayLength(tensor)];
+        toBooleans(tensor, new byte[Math.min(values.length, BOOLEAN_BLOCK)], values, 0);
         return values;
+    }
+
+    /** Cuts the tensor along its leading axes into slabs that fit the block. Slabs of one shape can share a plan. */
+    private static void toBooleans(Tensor tensor, byte[] block, boolean[] values, int start) {
+        int size = (int) tensor.shape().size();
+        if (size <= block.length) {
+            tensor.castTo(Tensor.wrap(MemorySegment.ofArray(block).asSlice(0, size), DType.BOOL, tensor.shape()));
+            for (int index = 0; index < size; index++) {
+                values[start + index] = block[index] != 0;
+            }
+            return;
+        }
+        long rows = tensor.shape().extent(0);
+        long rowSize = size / rows;
+        long together = Math.max(1, block.length / rowSize);
+        for (long row = 0; row < rows; row += together) {
+            Slice slab = together == 1 ? Slice.at(row) : Slice.range(row, Math.min(rows, row + together));
+            toBooleans(tensor.slice(slab), block, values, (int) (start + row * rowSize));
+        }
     }
 }
