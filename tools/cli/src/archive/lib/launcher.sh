@@ -5,6 +5,9 @@
 flags='--add-modules jdk.incubator.vector --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow
     -Xlog:cds*=off,aot*=off'
 
+# The archive is mapped where it was made, which saves rewriting its pointers, and reflection generates no classes.
+quick_start='-XX:+UnlockDiagnosticVMOptions -XX:ArchiveRelocationMode=0 -Djdk.reflect.useNativeAccessorOnly=true'
+
 fail() {
     printf 'weft: %s\n' "$1" >&2
     exit 1
@@ -39,18 +42,56 @@ drop_incubator_warning() {
     done
 }
 
-# Usage: launch FOLDER [ARGUMENT...]. Runs the jars in FOLDER/lib, with the class archive in FOLDER if there is one.
+# Usage: archive_folder FOLDER CACHE. Prints where in CACHE the class archive for this Java and the jars in FOLDER/lib
+# belongs. An archive fits no others.
+archive_folder() {
+    key=$(LC_ALL=C TZ=UTC ls -lnL "$JAVA_HOME/lib/modules" "$1"/lib/*.jar | cksum) && printf '%s\n' "$2/${key%% *}"
+}
+
+# Usage: archive_classes FOLDER ARCHIVE_FOLDER. Whoever makes that folder fills it, so it is tried once.
+# This is no AOT cache, since those leave out picocli's old bytecode, and link no classes beside an incubator module.
+# shellcheck disable=SC2086
+archive_classes() (
+    set -f
+    umask 077
+    work=$2/work
+    mkdir -p "${2%/*}" && mkdir "$2" && mkdir "$work" || exit 0
+    # To resolve the constants of a class links it, and picocli's classes are archived only if they are not linked.
+    "$JAVA_HOME/bin/java" $flags -XX:DumpLoadedClassList="$work/loaded" -cp "$1/lib/*" dev.weft.cli.Training "$work" &&
+        grep -Ev '^@cp (picocli|dev/weft/cli)/' "$work/loaded" >"$work/classes" &&
+        "$JAVA_HOME/bin/java" $flags -Xshare:dump -XX:SharedClassListFile="$work/classes" \
+            -XX:SharedArchiveFile="$work/classes.jsa" -cp "$1/lib/*" &&
+        mv "$work/classes.jsa" "$2"
+    rm -rf "$work"
+)
+
+# Usage: launch FOLDER CACHE [ARGUMENT...]. Runs the jars in FOLDER/lib, with a class archive that is kept in CACHE.
 launch() {
     folder=$1
-    shift
+    cache=$2
+    shift 2
     case $folder in *:*) fail "Java cannot load classes from a path with a colon: $folder" ;; esac
     # In the C locale, Java cannot open a file whose name is not ASCII.
     if [ "$(locale charmap 2>/dev/null)" = ANSI_X3.4-1968 ]; then export LC_ALL=C.UTF-8; fi
     if [ -t 2 ] && [ "${TERM:-dumb}" != dumb ]; then terminal=true; else terminal=false; fi
 
+    # Measurements start as a user's program does, and with nothing in the background. Java splits this path at colons.
+    case ${1:-} in bench | race | tune) cache='' ;; esac
+    case $cache in *:* | [!/]*) cache='' ;; esac
     set -- -cp "$folder/lib/*" dev.weft.cli.Main "$@"
-    # To name an archive that is missing would turn off the JDK's own.
-    if [ -f "$folder/classes.jsa" ]; then set -- -XX:SharedArchiveFile="$folder/classes.jsa" "$@"; fi
+    if [ -n "$cache" ] && { archive=$(archive_folder "$folder" "$cache"); } 2>/dev/null; then
+        # To name an archive that is missing would turn off the JDK's own. Another user's could hold any code.
+        # shellcheck disable=SC3067,SC2086
+        if [ -O "$archive/classes.jsa" ]; then
+            set -- $quick_start -XX:SharedArchiveFile="$archive/classes.jsa" "$@"
+        elif [ ! -d "$archive" ]; then
+            (
+                exec </dev/null >/dev/null 2>&1
+                trap '' HUP
+                archive_classes "$folder" "$archive" &
+            )
+        fi
+    fi
 
     # A named pipe and not a pipeline, so that the JVM takes over this process, with its signals and its exit code.
     pipe=${TMPDIR:-/tmp}/weft-$$.stderr

@@ -1,0 +1,23 @@
+package dev.weft.cli;
+
+import dev.weft.memory.Npy;
+import dev.weft.memory.Tensor;
+import java.io.IOException;
+import java.nio.file.Path;
+
+/** Runs everyday commands in the folder that it is given. The launcher archives the classes that they load. */
+final class Training {
+    private Training() {}
+
+    public static void main(String[] args) throws IOException {
+        Path input = Path.of(args[0], "in.npy");
+        Npy.write(input, Tensor.wrap(new float[30 * 40], 30, 40));
+        for (String format : new String[] {"npy", "npz", "safetensors"}) {
+            String file = Path.of(args[0], "out." + format).toString();
+            Main.main(new String[] {"view", input.toString(), file, "--permute", "1,0"});
+            Main.main(new String[] {"view", file, file, "--slice", "1:, ::-1", "--to", "float16"});
+            Main.main(new String[] {"info", file});
+        }
+        Main.main(new String[] {"demo"});
+    }
+}
