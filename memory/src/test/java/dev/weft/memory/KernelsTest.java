@@ -234,7 +234,7 @@ class KernelsTest {
         Tensor values = samples.dense(dtype, 331);
         int width = dtype.byteSize();
         for (long k = 0; k < 331; k++) {
-            Bits.store(values.segment(), k * width, width, k % 3 == 0 ? 0 : 1L << (k % (Byte.SIZE * width)));
+            Bits.store(values.segment(), k * width, width, k % 3 == 0 ? 0 : 1L << (k % (8L * width)));
         }
         return values;
     }

@@ -153,9 +153,12 @@ public record CastRecipe(int bits, Format from, Format to, int vectors) implemen
         if (Conversions.isFloat(from.dtype())) {
             wide = step.apply(wide, "AND", -1L >>> (Long.SIZE - Byte.SIZE * from.width() + 1));
         }
-        Value one = step.constant(wide.species(), Conversions.convert(1, BOOL, to.dtype()));
-        Value result = step.blend(one, step.constant(wide.species(), 0), step.compare(wide, "EQ", 0));
-        return step.cast(result, resultLane());
+        // The JIT has no masks of two lanes. But of any number except zero, it or its negation has the top bit.
+        Value zero = step.constant(wide.species(), 0);
+        Value signs = step.apply(wide, "OR", step.apply(zero, "SUB", wide));
+        Value flag = step.apply(signs, "LSHR", (long) Byte.SIZE * middleWidth() - 1);
+        long one = Conversions.convert(1, BOOL, to.dtype());
+        return step.cast(one == 1 ? flag : step.apply(step.apply(zero, "SUB", flag), "AND", one), resultLane());
     }
 
     private Value asInt(Program step, Value value) {
