@@ -5,8 +5,8 @@
 flags='--add-modules jdk.incubator.vector --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow
     -Xlog:cds*=off,aot*=off'
 
-# The archive is mapped where it was made, which saves rewriting its pointers, and reflection generates no classes.
-quick_start='-XX:+UnlockDiagnosticVMOptions -XX:ArchiveRelocationMode=0 -Djdk.reflect.useNativeAccessorOnly=true'
+# The archive is mapped where it was made, which saves rewriting its pointers.
+quick_start='-XX:+UnlockDiagnosticVMOptions -XX:ArchiveRelocationMode=0'
 
 fail() {
     printf 'weft: %s\n' "$1" >&2
@@ -44,6 +44,7 @@ drop_incubator_warning() {
 
 # Usage: archive_folder FOLDER CACHE. Prints where in CACHE the class archive for this Java and the jars in FOLDER/lib
 # belongs. An archive fits no others.
+# shellcheck disable=SC2012
 archive_folder() {
     key=$(LC_ALL=C TZ=UTC ls -lnL "$JAVA_HOME/lib/modules" "$1"/lib/*.jar | cksum) && printf '%s\n' "$2/${key%% *}"
 }

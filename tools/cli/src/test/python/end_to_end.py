@@ -55,6 +55,11 @@ class EndToEnd(unittest.TestCase):
         np.testing.assert_array_equal(result, self.frame[28:1052, 448:1472, ::-1].transpose(2, 0, 1), strict=True)
         self.assertIn("uint8[3, 1024, 1024]", self.printed)
 
+    def test_the_classes_come_from_the_archive(self) -> None:
+        self.view("frame.npy", env=os.environ | {"JAVA_OPTS": "-Xlog:class+load"})
+        for name in "picocli.CommandLine", "dev.weft.cli.ViewCommand", "dev.weft.memory.Npy":
+            self.assertIn(f" {name} source: shared objects file", self.printed)
+
     def test_a_conversion_in_several_blocks(self) -> None:
         np.save(self.folder / "@größe.npy", np.asfortranarray(self.frame.astype(">i2")))
         environment = os.environ | {"LC_ALL": "C", "JAVA_OPTS": "-Xmx32m -Xss1m"}

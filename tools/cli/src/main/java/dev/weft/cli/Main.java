@@ -41,6 +41,7 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] args) {
+        HeadStart headStart = new HeadStart(args);
         // picocli would load dozens of classes for converters to types that no option has.
         System.setProperty("picocli.converters.excludes", "java.sql.*,java.time.*");
         PrintWriter out = new PrintWriter(System.out, true, System.out.charset());
@@ -53,6 +54,7 @@ public final class Main {
             }
             exitCode = run(out, err, interruption::hasHappened, args);
         }
+        headStart.awaitEnd();
         // System.exit first sets up the JDK's logging, which a short command would feel.
         if (exitCode != ExitCode.OK || MEASURING.contains(command)) {
             System.exit(exitCode);
