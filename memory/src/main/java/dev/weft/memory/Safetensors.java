@@ -35,11 +35,13 @@ public final class Safetensors implements NamedTensors {
      * file while it is mapped, a later access throws {@link InternalError}.
      *
      * @param path a safetensors file; an index, if the name ends in {@code .json}; or a folder that has exactly one
-     *     {@code *.safetensors.index.json}, or else exactly one {@code *.safetensors}
+     *     {@code *.safetensors.index.json}, or else exactly one {@code *.safetensors}. An index decides which part
+     *     holds a tensor, and whatever else the parts hold is ignored.
      * @throws IOException if a file is no regular file on the default file system, is not in the format, has a header
      *     past 100 MB or a shape that is no {@link dev.weft.views.Shape}, or its tensors do not cover its data exactly
      *     once; if an index is past 100 MB or names no tensor; if a part is missing, has a name that leads out of the
-     *     folder, or holds other tensors than the index says; or if a folder does not have exactly one checkpoint
+     *     folder, or lacks a tensor that the index puts there; or if a folder does not have exactly one checkpoint, as
+     *     when it has an index and also a {@code model.safetensors} that the index does not list
      * @throws IllegalStateException if the arena is closed
      * @throws WrongThreadException if the arena is confined to another thread
      */

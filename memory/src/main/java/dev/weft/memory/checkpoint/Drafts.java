@@ -6,9 +6,7 @@ import dev.weft.memory.file.FileErrors;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.Set;
-import java.util.UUID;
 import java.util.stream.Collectors;
 
 /**
@@ -58,19 +56,7 @@ record Drafts(Path folder, String id) {
      */
     static void write(Path draft, Path file, Path like, AtomicFile.Content content) throws IOException {
         try {
-            if (!Files.exists(like)) {
-                AtomicFile.write(draft, content);
-                return;
-            }
-            // A file that is replaced passes its mode on, before any data is in the new one.
-            Path unfinished = Files.createFile(draft.resolveSibling("." + UUID.randomUUID()));
-            try {
-                new Destination(like).passAccessTo(unfinished);
-                AtomicFile.write(unfinished, content);
-                Files.move(unfinished, draft, StandardCopyOption.ATOMIC_MOVE);
-            } finally {
-                Files.deleteIfExists(unfinished);
-            }
+            AtomicFile.write(draft, new Destination(like), content);
         } catch (IOException e) {
             IOException cause = e.getCause() instanceof IOException inner ? inner : e;
             throw cause instanceof BadTensorException ? cause : FileErrors.of("write", file, cause);

@@ -11,7 +11,9 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.SequencedMap;
+import org.jspecify.annotations.Nullable;
 
 /** A file that appears whole or not at all: it is written under a temporary name in its folder, then renamed. */
 public final class AtomicFile {
@@ -39,6 +41,13 @@ public final class AtomicFile {
         writeAll(new LinkedHashMap<>(Map.of(path, content)));
     }
 
+    /** The same for a file that is to replace {@code later} by another rename, and so takes its mode and owner. */
+    public static void write(Path path, Destination later, Content content) throws IOException {
+        try (TemporaryFiles temporaries = TemporaryFiles.open()) {
+            renameAll(List.of(writeTemporary(path, later, content, temporaries)));
+        }
+    }
+
     /** The same for a text, in UTF-8. */
     public static void writeString(Path path, String text) throws IOException {
         write(path, channel -> Channels.newOutputStream(channel).write(text.getBytes(StandardCharsets.UTF_8)));
@@ -49,19 +58,19 @@ public final class AtomicFile {
         try (TemporaryFiles temporaries = TemporaryFiles.open()) {
             List<AtomicFile> written = new ArrayList<>();
             for (Map.Entry<Path, Content> each : contents.entrySet()) {
-                written.add(writeTemporary(each.getKey(), each.getValue(), temporaries));
+                written.add(writeTemporary(each.getKey(), null, each.getValue(), temporaries));
             }
             renameAll(written);
         }
     }
 
-    private static AtomicFile writeTemporary(Path path, Content content, TemporaryFiles temporaries)
-            throws IOException {
+    private static AtomicFile writeTemporary(
+            Path path, @Nullable Destination later, Content content, TemporaryFiles temporaries) throws IOException {
         try {
             Destination target = Destination.of(path);
             Path temporary = TemporaryFiles.nameBeside(target.file());
             try (FileChannel channel = temporaries.create(temporary)) {
-                target.passAccessTo(temporary);
+                Objects.requireNonNullElse(later, target).passAccessTo(temporary);
                 content.writeTo(channel);
                 // Or a power cut could keep the rename and lose the data.
                 channel.force(false);

@@ -5,10 +5,12 @@ import static dev.weft.memory.checkpoint.Models.assertRefused;
 import static dev.weft.memory.checkpoint.Models.snapshot;
 import static dev.weft.memory.checkpoint.Models.split;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.weft.memory.DType;
+import dev.weft.memory.Safetensors;
 import dev.weft.memory.Threads;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -126,6 +128,22 @@ class OutputFilesTest {
         Files.write(model, new byte[30_000]);
         assertRefused(IOException.class, transfers::run, model + " was truncated");
         assertRefused(IOException.class, gathers::run, model + " was truncated");
+    }
+
+    @Test
+    void anInputThatShrinksUnderItsMappingIsNamed() throws IOException {
+        Safetensors.write(model, Map.of("w", Models.noise(0, DType.INT32, 1000, 1000)));
+        Reshard job = split(model, set, "tp=2", "w tp=shard(1)");
+        assertRefused(IOException.class, () -> job.run(Threads.one(), _ -> truncate(model)), model + " was truncated");
+        assertFalse(Files.exists(set));
+    }
+
+    private static void truncate(Path file) {
+        try {
+            Files.write(file, new byte[0]);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     @Test

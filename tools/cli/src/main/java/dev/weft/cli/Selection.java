@@ -6,6 +6,7 @@ import dev.weft.memory.Npy;
 import dev.weft.memory.Npz;
 import dev.weft.memory.Safetensors;
 import dev.weft.memory.Tensor;
+import dev.weft.memory.checkpoint.ShardSet;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.nio.file.Path;
@@ -18,6 +19,10 @@ import org.jspecify.annotations.Nullable;
  * @param stamp of the file that holds the tensor, from before it was opened
  */
 record Selection(String name, Tensor tensor, Map<String, String> metadata, FileStamp stamp) {
+    Selection {
+        metadata = ShardSet.withoutShardKeys(metadata);
+    }
+
     /** With no name, selects the only tensor. That of an npy file takes any name, and by default the file's. */
     static Selection from(Path file, @Nullable String name, Arena arena) throws IOException {
         FileStamp stamp = FileStamp.of(file);

@@ -183,6 +183,16 @@ class ReshardCommandTest {
     }
 
     @Test
+    void aViewOfOneShardIsNoShard() throws IOException {
+        assertWorks(model, set, "--mesh", "tp=2", "--rules", LLAMA);
+        Path view = folder.resolve("view.safetensors");
+        assertEquals(0, run("view", ShardSet.open(set).fileOf(1), view, "--tensor", "lm_head.weight"), err::toString);
+        assertEquals(
+                Map.of("format", "pt"), Safetensors.map(view, Arena.ofAuto()).metadata());
+        assertWorks(view, folder.resolve("again.safetensors"));
+    }
+
+    @Test
     void anotherJobsSetIsReplacedOnlyOnRequest() throws IOException {
         assertWorks(model, set, "--mesh", "tp=2", "--rules", LLAMA);
         assertWorks(model, set, "--mesh", "tp=2", "--rules", LLAMA);
