@@ -58,6 +58,12 @@ final class Assembler {
     /** What such a kernel subtracts at its start. Were this final, the JIT would cancel it against each offset. */
     static long hiddenLead = LEAD;
 
+    /**
+     * From JDK 26 on, C2 can spend minutes on a counted loop with eight or so bounds checks of segments, unless it runs with
+     * {@code -XX:-ShortRunningLongLoop}. There the steps take the plain loop, which keeps its checks.
+     */
+    private static final boolean COUNTS_STEPS = Runtime.version().feature() < 26;
+
     private final CodeBuilder code;
     private final Program program;
     private final List<Object> classData;
@@ -118,7 +124,7 @@ final class Assembler {
         columns.begin(rows.from, rows.to);
         if (recipe.listsColumns()) {
             step(columns.listed("source", rows.from), columns.listed("target", rows.to));
-        } else if (steps == null) {
+        } else if (steps == null || !COUNTS_STEPS) {
             step(columns.from, columns.to);
         } else {
             countedSteps(columns, steps);

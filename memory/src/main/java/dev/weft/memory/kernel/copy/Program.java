@@ -146,7 +146,7 @@ public final class Program {
         if (IntStream.range(0, species.count()).allMatch(lane -> from.applyAsInt(lane) == lane)) {
             return vector;
         }
-        // This is the same machine instruction as selectFrom, on which C2 of JDK 26 and 27 can spin for minutes.
+        // The shuffle is made once, ahead of the loops.
         Value shuffle = call(species, "toShuffle", MethodTypeDesc.of(SHUFFLE), table(species, from));
         return call(species, "rearrange", MethodTypeDesc.of(VECTOR, SHUFFLE), vector, shuffle);
     }
