@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import com.sun.management.ThreadMXBean;
 import dev.weft.memory.CopyPlan;
 import dev.weft.memory.DType;
 import dev.weft.memory.Indexing;
@@ -29,6 +30,7 @@ import dev.weft.memory.machine.Settings;
 import dev.weft.views.Layout;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.Map;
 import java.util.SplittableRandom;
@@ -40,13 +42,17 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /**
- * With the usual settings, each family's vector kernel takes over from its stand-in through nothing but use. A kernel that
- * the JIT compiles with boxed vectors never does.
+ * With the usual settings, each family's vector kernel takes over from its stand-in through nothing but use, and then
+ * allocates nothing for each step. Whether the JIT boxes a vector depends on the JDK, so CI runs this on the newest too.
  */
 class WarmUpTest {
     private static final Duration PATIENCE = Duration.ofMinutes(2);
     private static final Class<? extends MemorySegment> NATIVE = SegmentKinds.NATIVE;
     private static final int ROWS = 512;
+    private static final ThreadMXBean THREADS = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+
+    /** What one call may allocate for its set-up. Each takes 512 steps or more, and a boxed vector has 40 bytes or more. */
+    private static final long SET_UP_BYTES = 8 << 10;
 
     private final Settings settings = new Settings(Settings.current().vectorBits(), Map.of()).withoutStubs();
     private final int bits = settings.bits(Knob.RUN_BITS);
@@ -57,14 +63,16 @@ class WarmUpTest {
     @Test
     void copies() {
         Tensor frame = samples.dense(DType.UINT8, 120, 701, 3);
-        Tensor matrix = samples.dense(DType.FLOAT32, 256, 200);
+        Tensor pixels = Tensor.wrap(new byte[1 << 18], 1 << 16, 4);
+        Tensor matrix = samples.dense(DType.FLOAT32, ROWS, 200);
         Tensor square = Tensor.wrap(new float[1 << 16], 256, 256);
         assertAll(
                 () -> copyTakesOver("de-interleave", frame.flip(2).permute(2, 0, 1), DType.FLOAT32),
+                () -> copyTakesOver("de-interleave", pixels.transpose(), DType.INT8),
                 () -> copyTakesOver("transpose", matrix.transpose(), DType.FLOAT32),
                 () -> copyTakesOver("cast", matrix, DType.BFLOAT16),
                 () -> copyTakesOver("runs", matrix.slice(":, :75"), DType.FLOAT32),
-                () -> copyTakesOver("fill", matrix.slice(":, :1").broadcast(256, 200), DType.FLOAT32),
+                () -> copyTakesOver("fill", matrix.slice(":, :1").broadcast(ROWS, 200), DType.FLOAT32),
                 () -> copyTakesOver(
                         "permutation",
                         Tensor.wrap(square.segment(), DType.FLOAT32, Layout.morton(square.shape())),
@@ -75,7 +83,7 @@ class WarmUpTest {
         Tensor target = samples.dense(dtype, source.shape().toArray());
         CopyPlan plan = settings.call(() -> CopyPlan.of(source, target));
         assertTrue(plan.toString().matches("(?s).*vector [^\n]*" + kernel + ".*"), plan::toString);
-        useUntil(() -> !plan.toString().contains("stands in"), () -> plan.run(source, target));
+        takesOver(() -> !plan.toString().contains("stands in"), () -> plan.run(source, target));
         settings.run(() -> PlainCopy.check(source, target));
     }
 
@@ -84,8 +92,8 @@ class WarmUpTest {
         Tensor matrix = Tensor.allocate(Arena.ofAuto(), DType.FLOAT32, ROWS, ROWS);
         Folds folds = Folds.of(new Fold.Key(Operator.SUM, DType.FLOAT32, DType.FLOAT32, false, bits, 0));
         Tensor sums = Tensor.allocate(Arena.ofAuto(), DType.FLOAT32, ROWS);
-        useUntil(folds.along().vector()::isProved, () -> Reductions.sum(matrix, new int[] {1}, sums));
-        useUntil(folds.across(Fold.GROUP).vector()::isProved, () -> Reductions.sum(matrix, new int[] {0}, sums));
+        takesOver(folds.along().vector()::isProved, () -> Reductions.sum(matrix, new int[] {1}, sums));
+        takesOver(folds.across(Fold.GROUP).vector()::isProved, () -> Reductions.sum(matrix, new int[] {0}, sums));
     }
 
     @ParameterizedTest
@@ -161,7 +169,20 @@ class WarmUpTest {
     }
 
     private void useUntilProved(Blueprint<?> key, Runnable use) {
-        useUntil(Specialisation.of(key)::isProved, use);
+        takesOver(Specialisation.of(key)::isProved, use);
+    }
+
+    /** Real work may send a kernel back to the compiler once, so its garbage gets time to end. */
+    private void takesOver(BooleanSupplier proved, Runnable use) {
+        useUntil(proved, use);
+        long deadline = System.nanoTime() + PATIENCE.toNanos();
+        long garbage;
+        do {
+            long before = THREADS.getCurrentThreadAllocatedBytes();
+            settings.run(use);
+            garbage = THREADS.getCurrentThreadAllocatedBytes() - before;
+        } while (garbage > SET_UP_BYTES && System.nanoTime() < deadline);
+        assertTrue(garbage <= SET_UP_BYTES, "the vector kernel allocates " + garbage + " bytes in a call");
     }
 
     private void useUntil(BooleanSupplier done, Runnable use) {
