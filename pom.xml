@@ -110,6 +110,8 @@
             <useModulePath>false</useModulePath>
             <compilerArgs>
               <arg>-Xlint:all,-incubating,-module,-processing,-exports,-restricted</arg>
+              <!-- Each new form of string concatenation would take a fresh JVM milliseconds to link. -->
+              <arg>-XDstringConcat=inline</arg>
             </compilerArgs>
           </configuration>
         </plugin>

@@ -11,7 +11,8 @@ module dev.weft.memory {
     exports dev.weft.memory;
     exports dev.weft.memory.checkpoint;
     exports dev.weft.memory.element to
-            dev.weft.bench;
+            dev.weft.bench,
+            dev.weft.stubs;
     exports dev.weft.memory.execution to
             dev.weft.bench,
             dev.weft.stubs;

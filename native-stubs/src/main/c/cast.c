@@ -1,5 +1,5 @@
 /*
- * Casts between float32 and the narrower types, by the F16C and pack instructions. Columns are adjacent on both sides,
+ * Casts from floats, by the F16C and pack instructions. Columns are adjacent on both sides,
  * and there are at least sixteen. The last vector of a row slides back over elements already done.
  */
 #include "weft.h"
@@ -10,12 +10,12 @@ enum { LANES = 16 };
 
 #define F16C __attribute__((target("avx2,f16c")))
 
-INLINE F16C void to_float16(const char *in, char *out) {
+INLINE F16C void float32_to_float16(const char *in, char *out) {
     __m128i low = _mm256_cvtps_ph((__m256)load(in), _MM_FROUND_TO_NEAREST_INT);
     store(out, _mm256_set_m128i(_mm256_cvtps_ph((__m256)load(in + 32), _MM_FROUND_TO_NEAREST_INT), low));
 }
 
-INLINE F16C void from_float16(const char *in, char *out) {
+INLINE F16C void float16_to_float32(const char *in, char *out) {
     store(out, (__m256i)_mm256_cvtph_ps(_mm_loadu_si128((const __m128i *)in)));
     store(out + 32, (__m256i)_mm256_cvtph_ps(_mm_loadu_si128((const __m128i *)(in + 16))));
 }
@@ -29,17 +29,18 @@ INLINE __m256i bfloat16_in_ints(__m256i bits) {
     return _mm256_srli_epi32(_mm256_blendv_epi8(rounded, quiet, is_nan), 16);
 }
 
-INLINE void to_bfloat16(const char *in, char *out) {
+INLINE void float32_to_bfloat16(const char *in, char *out) {
     __m256i packed = _mm256_packus_epi32(bfloat16_in_ints(load(in)), bfloat16_in_ints(load(in + 32)));
     prefetch(in, 2048);
     store(out, _mm256_permute4x64_epi64(packed, 0xd8));
 }
 
-/* Sixteen floats as int16, truncated and saturated, with NaN as 0. What is too low converts to the lowest int. */
-INLINE __m256i shorts(const char *in) {
+/* Sixteen floats of 4 or 2 bytes as int16, truncated and saturated, with NaN as 0. What is too low gives the lowest int. */
+INLINE F16C __m256i shorts(const char *in, int width) {
     __m256i ints[2];
     UNROLLED for (int k = 0; k < 2; k++) {
-        __m256 floats = (__m256)load(in + 32 * k);
+        __m256 floats =
+            width == 4 ? (__m256)load(in + 32 * k) : _mm256_cvtph_ps(_mm_loadu_si128((const __m128i *)(in + 16 * k)));
         __m256 numbers = _mm256_and_ps(floats, _mm256_cmp_ps(floats, floats, _CMP_ORD_Q));
         ints[k] = _mm256_cvttps_epi32(_mm256_min_ps(numbers, _mm256_set1_ps(INT16_MAX)));
     }
@@ -47,15 +48,13 @@ INLINE __m256i shorts(const char *in) {
     return _mm256_permute4x64_epi64(_mm256_packs_epi32(ints[0], ints[1]), 0xd8);
 }
 
-INLINE void to_int16(const char *in, char *out) { store(out, shorts(in)); }
+INLINE void to_int16(__m256i all, char *out) { store(out, all); }
 
-INLINE void to_int8(const char *in, char *out) {
-    __m256i all = shorts(in);
+INLINE void to_int8(__m256i all, char *out) {
     _mm_storeu_si128((__m128i *)out, _mm_packs_epi16(_mm256_castsi256_si128(all), _mm256_extracti128_si256(all, 1)));
 }
 
-INLINE void to_uint8(const char *in, char *out) {
-    __m256i all = shorts(in);
+INLINE void to_uint8(__m256i all, char *out) {
     _mm_storeu_si128((__m128i *)out, _mm_packus_epi16(_mm256_castsi256_si128(all), _mm256_extracti128_si256(all, 1)));
 }
 
@@ -73,11 +72,18 @@ INLINE void to_uint8(const char *in, char *out) {
         return 0;                                                                                                      \
     }
 
-CAST(to_float16, 4, 2)
-CAST(from_float16, 2, 4)
-CAST(to_bfloat16, 4, 2)
-CAST(to_int16, 4, 2)
-CAST(to_int8, 4, 1)
-CAST(to_uint8, 4, 1)
+#define TO_INTEGER(from, in_width, to, out_width)                                                                      \
+    INLINE F16C void from##_to_##to(const char *in, char *out) { to_##to(shorts(in, in_width), out); }                 \
+    CAST(from##_to_##to, in_width, out_width)
+
+CAST(float32_to_float16, 4, 2)
+CAST(float16_to_float32, 2, 4)
+CAST(float32_to_bfloat16, 4, 2)
+TO_INTEGER(float32, 4, int16, 2)
+TO_INTEGER(float32, 4, int8, 1)
+TO_INTEGER(float32, 4, uint8, 1)
+TO_INTEGER(float16, 2, int16, 2)
+TO_INTEGER(float16, 2, int8, 1)
+TO_INTEGER(float16, 2, uint8, 1)
 
 #endif

@@ -21,18 +21,7 @@ enum { AHEAD = 2048, MOST_AHEAD = 24 };
 
 INLINE int takes(enum action action) { return action == TAKE || action == STREAMED_TAKE; }
 
-/* Counted from the start of the axis. It is inside the axis if it is below the extent. */
-INLINE uint64_t index_of(const char *indices, int64_t k, int64_t extent, int width) {
-    int32_t narrow;
-    int64_t index;
-    if (width == 4) {
-        memcpy(&narrow, indices + 4 * k, 4);
-        index = narrow;
-    } else {
-        memcpy(&index, indices + 8 * k, 8);
-    }
-    return (uint64_t)index + (uint64_t)(index >> 63 & extent);
-}
+INLINE int adds(enum action action) { return action == ADD_FLOAT32 || action == ADD_FLOAT64; }
 
 #define ADD(type, sums, terms)                                                                                         \
     do {                                                                                                               \
@@ -42,6 +31,39 @@ INLINE uint64_t index_of(const char *indices, int64_t k, int64_t extent, int wid
         a += b;                                                                                                        \
         memcpy(sums, &a, sizeof a);                                                                                    \
     } while (0)
+
+typedef float two_floats __attribute__((vector_size(8)));
+
+/* Adds a row of less than a cache line, in the widest parts. */
+INLINE void add_short(enum action action, char *row, const char *dense, int64_t bytes) {
+    if (bytes & 32) {
+        if (action == ADD_FLOAT32) {
+            ADD(__m256, row, dense);
+        } else {
+            ADD(__m256d, row, dense);
+        }
+        row += 32, dense += 32;
+    }
+    if (bytes & 16) {
+        if (action == ADD_FLOAT32) {
+            ADD(__m128, row, dense);
+        } else {
+            ADD(__m128d, row, dense);
+        }
+        row += 16, dense += 16;
+    }
+    if (bytes & 8) {
+        if (action == ADD_FLOAT32) {
+            ADD(two_floats, row, dense);
+        } else {
+            ADD(double, row, dense);
+        }
+        row += 8, dense += 8;
+    }
+    if (bytes & 4) {
+        ADD(float, row, dense);
+    }
+}
 
 /* Applies the action to one row of a cache line or more, and prefetches the row that is `ahead` bytes from it. */
 INLINE void apply(enum action action, char *row, char *dense, int64_t bytes, int64_t ahead) {
@@ -73,11 +95,8 @@ INLINE void apply(enum action action, char *row, char *dense, int64_t bytes, int
     if (at < bytes && (action == TAKE || action == PUT)) {
         copy_line((action == TAKE ? dense : row) + bytes - LINE, (action == TAKE ? row : dense) + bytes - LINE);
     }
-    for (; at < bytes && action == ADD_FLOAT32; at += 4) {
-        ADD(float, row + at, dense + at);
-    }
-    for (; at < bytes && action == ADD_FLOAT64; at += 8) {
-        ADD(double, row + at, dense + at);
+    if (adds(action)) {
+        add_short(action, row + at, dense + at, bytes - at);
     }
 }
 
@@ -185,41 +204,75 @@ INLINE int64_t elements(enum action action, char *table, char *stream, const cha
     return k;
 }
 
-/* Takes or puts rows of one to two words. */
+/* A table of this size stays in the second-level cache, where a prefetch costs more than it saves. */
+enum { NEAR_TABLE = 256 << 10 };
+
+/* Rows of less than a cache line. Those that are taken or put are one to two words long. */
 INLINE int64_t short_rows(enum action action, char *table, char *stream, const char *indices, int64_t count,
                           int64_t extent, int64_t step, int64_t bytes, int word, int width) {
+    const int64_t prefetched = extent * (step < 0 ? -step : step) <= NEAR_TABLE ? 0 : count - MOST_AHEAD;
+    /* One move of two words does, if the excess is read from a later row, and the next one overwrites it. */
+    const uint64_t followed = takes(action) && word < 32 && step >= bytes ? (uint64_t)extent - 1 : 0;
     for (int64_t k = 0; k < count; k++) {
-        uint64_t index = index_of(indices, k, extent, width);
-        if (index >= (uint64_t)extent) {
+        uint64_t index = index_of(indices, k, 0, width);
+        if (takes(action) && word < 32) {
+            for (; k >= prefetched && k < count - 1 && index < followed; index = index_of(indices, ++k, 0, width)) {
+                memcpy(stream + k * bytes, table + (int64_t)index * step, (size_t)(2 * word));
+            }
+        }
+        if (__builtin_expect(index >= (uint64_t)extent, 0) && (index += (uint64_t)extent) >= (uint64_t)extent) {
             return k;
         }
-        uint64_t later = index_of(indices, min(k + MOST_AHEAD, count - 1), 0, width) * (uint64_t)step;
-        prefetch(table, (int64_t)later);
-        prefetch(table, (int64_t)(later + (uint64_t)bytes - 1));
+        if (k < prefetched) {
+            uint64_t later = index_of(indices, k + MOST_AHEAD, 0, width) * (uint64_t)step;
+            prefetch(table, (int64_t)later);
+            prefetch(table, (int64_t)(later + (uint64_t)bytes - 1));
+        }
         char *row = table + (int64_t)index * step, *dense = stream + k * bytes;
-        copy_ends(takes(action) ? dense : row, takes(action) ? row : dense, bytes, word);
+        if (adds(action)) {
+            add_short(action, row, dense, bytes);
+        } else {
+            copy_ends(takes(action) ? dense : row, takes(action) ? row : dense, bytes, word);
+        }
     }
     return count;
 }
 
-/* Rows are elements of 4 or 8 bytes, or longer: in a sum, a line or more. Each call is compiled for its constants. */
+#define ELEMENTS(bytes)                                                                                                \
+    (step == (bytes) ? elements(action, first, stream, indices, count, extent, bytes, bytes, width)                    \
+                     : elements(action, first, stream, indices, count, extent, step, bytes, width))
+
+#define SHORT_ROWS(word) short_rows(action, first, stream, indices, count, extent, step, bytes, word, width)
+
+/* The tests of a sum's length would take as long as so short a row does. */
+#define FIXED_ROWS(bytes) short_rows(action, first, stream, indices, count, extent, step, bytes, 0, width)
+
+/* Each call is compiled for its constants. */
 INLINE int64_t any_rows(enum action action, char *table, int64_t table_at, char *stream, const char *indices,
                         int64_t count, int64_t extent, int64_t step, int64_t bytes, int64_t low, int64_t high,
                         int width) {
+    char *first = table + table_at;
     if (bytes >= LINE) {
         return long_rows(action, table, table_at, stream, indices, count, extent, step, bytes, low, high, width);
     }
-    if (bytes > 8) {
-        char *first = table + table_at;
-        return bytes > 32   ? short_rows(action, first, stream, indices, count, extent, step, bytes, 32, width)
-               : bytes > 16 ? short_rows(action, first, stream, indices, count, extent, step, bytes, 16, width)
-                            : short_rows(action, first, stream, indices, count, extent, step, bytes, 8, width);
+    if (action == ADD_FLOAT32) {
+        return bytes == 4    ? ELEMENTS(4)
+               : bytes == 8  ? FIXED_ROWS(8)
+               : bytes == 12 ? FIXED_ROWS(12)
+               : bytes == 16 ? FIXED_ROWS(16)
+                             : SHORT_ROWS(0);
     }
-    if (bytes == 4 && step == 4) {
-        return elements(action, table + table_at, stream, indices, count, extent, 4, 4, width);
+    if (action == ADD_FLOAT64) {
+        return bytes == 8 ? ELEMENTS(8) : SHORT_ROWS(0);
     }
-    return bytes == 4 ? elements(action, table + table_at, stream, indices, count, extent, step, 4, width)
-                      : elements(action, table + table_at, stream, indices, count, extent, step, 8, width);
+    if ((bytes & (bytes - 1)) == 0 && bytes <= 8) {
+        return bytes == 1 ? ELEMENTS(1) : bytes == 2 ? ELEMENTS(2) : bytes == 4 ? ELEMENTS(4) : ELEMENTS(8);
+    }
+    return bytes > 32   ? SHORT_ROWS(32)
+           : bytes > 16 ? SHORT_ROWS(16)
+           : bytes > 8  ? SHORT_ROWS(8)
+           : bytes > 4  ? SHORT_ROWS(4)
+                        : SHORT_ROWS(2);
 }
 
 #define INDEXED(name, action, width)                                                                                   \

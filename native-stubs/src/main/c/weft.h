@@ -20,6 +20,11 @@ enum { LINE = 64 };
                  int64_t source_row, int64_t target_row, int64_t columns, int64_t source_column,                       \
                  int64_t target_column, int64_t cell)
 
+/* The constants start with a `struct nest`. The callers of that one downcall pass more arguments, which go unread. */
+#define NEST_KERNEL(name)                                                                                              \
+    int64_t name(const char *source, int64_t from, char *target, int64_t to, const void *constants, int64_t table_at,  \
+                 int64_t cell)
+
 #if defined(__x86_64__)
 #include <immintrin.h>
 
@@ -58,6 +63,19 @@ INLINE void copy_ends(char *target, const char *source, int64_t bytes, int word)
 INLINE void stream_line(char *target, const char *source) {
     _mm256_stream_si256((__m256i *)target, load(source));
     _mm256_stream_si256((__m256i *)(target + LINE / 2), load(source + LINE / 2));
+}
+
+/* An index, counted from the start of the axis. It is inside the axis if it is below the extent. */
+INLINE uint64_t index_of(const char *indices, int64_t k, int64_t extent, int width) {
+    int32_t narrow;
+    int64_t index;
+    if (width == 4) {
+        memcpy(&narrow, indices + 4 * k, 4);
+        index = narrow;
+    } else {
+        memcpy(&index, indices + 8 * k, 8);
+    }
+    return (uint64_t)index + (uint64_t)(index >> 63 & extent);
 }
 
 /* The bytes from an address to the next cache line, or 0 at the start of one. */

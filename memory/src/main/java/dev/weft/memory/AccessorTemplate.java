@@ -8,6 +8,7 @@ import static dev.weft.memory.DType.INT64;
 import dev.weft.memory.element.Bits;
 import dev.weft.memory.element.Conversions;
 import dev.weft.memory.element.Numbers;
+import dev.weft.memory.kernel.SegmentKinds;
 import dev.weft.memory.kernel.Templates;
 import dev.weft.views.Layout;
 import dev.weft.views.Shape;
@@ -28,6 +29,7 @@ final class AccessorTemplate extends Accessor {
     private static final Key KEY = Templates.key(MethodHandles.lookup(), Key.class);
     private static final DType TYPE = KEY.format().dtype();
     private static final int WIDTH = TYPE.byteSize();
+    private static final boolean MAPPED = SegmentKinds.isMapped(KEY.segment());
     /** Strides lead to a byte offset or, if the view has none, to the row-major index that its map takes. */
     private static final long UNIT = KEY.strided() ? WIDTH : 1;
 
@@ -336,7 +338,7 @@ final class AccessorTemplate extends Accessor {
         long bits = switch (WIDTH) {
             case 1 -> (byte) CELL.get(exact, offset);
             case 2 -> (short) CELL.get(exact, offset);
-            case 4 -> (int) CELL.get(exact, offset);
+            case 4 -> MAPPED ? Bits.fromFile((int) CELL.get(exact, offset), exact) : (int) CELL.get(exact, offset);
             default -> (long) CELL.get(exact, offset);
         };
         return Conversions.convert(ordered(bits), TYPE, as);

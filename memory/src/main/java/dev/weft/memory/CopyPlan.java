@@ -7,6 +7,8 @@ import dev.weft.memory.operation.Arguments;
 import dev.weft.memory.operation.Copy;
 import dev.weft.memory.plan.CopyKey;
 import dev.weft.views.Shape;
+import java.time.Duration;
+import java.util.Objects;
 
 /**
  * A copy or a cast between two layouts, worked out once. A plan holds no buffer, never changes, and may run on many
@@ -93,6 +95,18 @@ public final class CopyPlan {
         }
         checkTarget(nameOf(source.dtype(), target.dtype()), source, target);
         copy.run(in, out, threads);
+    }
+
+    /**
+     * Waits until this plan has its best kernels, as a server may before its first request, or a benchmark before its
+     * clock starts. No tensor is touched. Copies that are arranged alike share those kernels, whether or not they go
+     * through this plan. Native kernels are ready at once, and a vector kernel takes a few tenths of a second.
+     *
+     * @return false if the time ran out, or if this JVM cannot compile one of the kernels well. The plan runs either way.
+     * @throws InterruptedException if the thread is interrupted while it waits
+     */
+    public boolean warmUp(Duration limit) throws InterruptedException {
+        return copy.warmUp(Objects.requireNonNull(limit, "limit"));
     }
 
     private static String nameOf(DType from, DType to) {

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A matrix view as the arguments of a CBLAS routine: a pointer, a leading dimension, and an order or a transpose flag.
  *
- * <p>The pointer is into the view's own memory if that is native, aligned and in native byte order, one axis has
+ * <p>The pointer is into the view's own memory if that is native, no mapped file, aligned and in native byte order, one axis has
  * stride 1, and the other's stride is at least the first's extent and fits an int. Any other view is packed into a
  * row-major temporary. Use an operand on the thread that made it, and close it.
  */

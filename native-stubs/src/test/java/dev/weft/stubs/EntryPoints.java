@@ -37,13 +37,16 @@ final class EntryPoints {
 
     /**
      * Runs the work with an upcall in front of each kernel, and returns those that it never called. The work must use
-     * one thread, an settings of its own, and no array: a call on an array may not come back into Java.
+     * one thread, settings of its own, and no array: a call on an array may not come back into Java.
      */
     static Set<String> missedBy(Runnable work) throws IOException, ReflectiveOperationException {
         Object stubs = StubsLoader.stubs(Settings.current());
         Field field = NativeStubs.class.getDeclaredField("library");
         field.setAccessible(true);
         SymbolLookup library = (SymbolLookup) field.get(stubs);
+        Field found = NativeStubs.class.getDeclaredField("functions");
+        found.setAccessible(true);
+        Map<?, ?> functions = (Map<?, ?>) found.get(stubs);
         Set<String> missed = kernelsOf(library);
         MethodHandle strike = MethodHandles.publicLookup()
                 .findVirtual(Set.class, "remove", MethodType.methodType(boolean.class, Object.class));
@@ -56,9 +59,11 @@ final class EntryPoints {
                 spies.put(name, Linker.nativeLinker().upcallStub(spy, SIGNATURE, arena));
             }
             field.set(stubs, (SymbolLookup) name -> Optional.ofNullable(spies.get(name)));
+            functions.clear();
             work.run();
         } finally {
             field.set(stubs, library);
+            functions.clear();
         }
         return missed;
     }

@@ -56,11 +56,15 @@ record GuardedCopies(GuardedSamples samples, StringBuilder plans) {
             copy(pixels.transpose());
             copy(pixels.flip(0));
             copy(pixels.flip(1));
+            copy(pixels.take(1, channels - 1, 0, 0));
+            copy(pixels, samples.noise(dtype, length, channels + 1).slice(":, 1:"));
         }
     }
 
     private void transposes(DType dtype) {
         copy(samples.noise(dtype, 32, 33).transpose());
+        copy(samples.noise(dtype, 29, 31, 3).flip(0).permute(1, 0, 2));
+        copy(samples.noise(dtype, 3, 5, 3, 7, 5, 3).permute(4, 2, 0, 5, 3, 1));
         copy(samples.noise(dtype, 47, 35).flip().transpose());
         if (StubsLoader.stubs(Settings.current()) != null) {
             copy(samples.noise(dtype, 261, 4096 / dtype.byteSize()).transpose());
@@ -88,6 +92,12 @@ record GuardedCopies(GuardedSamples samples, StringBuilder plans) {
         }
         for (DType dtype : List.of(DType.UINT8, DType.INT16)) {
             copy(samples.noise(dtype, 131, 3).transpose(), samples.noise(DType.FLOAT32, 3, 131));
+        }
+        for (DType dtype : List.of(DType.FLOAT16, DType.BFLOAT16)) {
+            copy(samples.noise(DType.UINT8, 331, 3).transpose(), samples.noise(dtype, 3, 331));
+        }
+        for (DType dtype : List.of(DType.UINT8, DType.INT8, DType.INT16)) {
+            copy(samples.noise(DType.FLOAT16, 3, 331).transpose(), samples.noise(dtype, 331, 3));
         }
         copy(samples.noise(DType.FLOAT32, 33, 35).transpose(), samples.noise(DType.FLOAT16, 35, 33));
     }

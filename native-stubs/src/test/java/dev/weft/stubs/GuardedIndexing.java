@@ -15,7 +15,7 @@ record GuardedIndexing(GuardedSamples samples) {
     }
 
     private void rows(DType dtype) {
-        for (long length : new long[] {1, 3, 19, 67, 301}) {
+        for (long length : new long[] {1, 2, 3, 7, 15, 19, 67, 301}) {
             for (DType indexType : List.of(DType.INT32, DType.INT64)) {
                 Tensor table = samples.small(dtype, 5, length);
                 Tensor rows = samples.small(dtype, 19, length);

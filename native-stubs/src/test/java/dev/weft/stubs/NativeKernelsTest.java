@@ -16,7 +16,9 @@ import dev.weft.views.Shape;
 import dev.weft.views.index.RowMajor;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.nio.ByteOrder;
 import java.util.List;
+import java.util.Map;
 import java.util.SplittableRandom;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -129,6 +131,51 @@ class NativeKernelsTest {
     }
 
     @Test
+    void gathersWithEveryCastThatLanesCanMake() {
+        settings = Setups.inC(false);
+        Map<DType, List<DType>> casts = Map.of(
+                DType.UINT8, List.of(DType.FLOAT32, DType.FLOAT16, DType.BFLOAT16, DType.INT16, DType.INT64),
+                DType.INT8, List.of(DType.FLOAT32, DType.UINT8),
+                DType.INT16, List.of(DType.FLOAT32),
+                DType.UINT16, List.of(DType.FLOAT32, DType.INT32),
+                DType.INT32, List.of(DType.FLOAT32),
+                DType.INT64, List.of(DType.INT16));
+        casts.forEach((from, types) -> {
+            for (DType to : types) {
+                Tensor pixels = noise(from, 7, 331, 3).slice("1:, 2:, ::-1");
+                expect("native gather with a cast", pixels, noise(to, 6, 329, 3));
+                expect(
+                        "native gather with a cast",
+                        pixels.withOrder(ByteOrder.BIG_ENDIAN).permute(2, 0, 1),
+                        noise(to, 3, 6, 329));
+            }
+        });
+    }
+
+    @Test
+    void gathersOddCellsAndShortLoops() {
+        settings = Setups.inC(false);
+        for (DType dtype : List.of(DType.UINT8, DType.INT16, DType.FLOAT32)) {
+            expectInDense("native gather", noise(dtype, 61, 47, 3).flip(1).permute(1, 0, 2));
+            expectInDense("native gather", noise(dtype, 3, 5, 3, 7, 5, 3).permute(4, 2, 0, 5, 3, 1));
+            expectInDense("native gather", noise(dtype, 40, 1, 37, 1, 3).broadcast(40, 2, 37, 3, 3));
+            expectInDense("native gather", noise(dtype, 900, 20).take(1, 7, 19, 0, 3, 3));
+        }
+    }
+
+    @Test
+    void movesCellsOfEverySizeBetweenGaps() {
+        settings = Setups.inC(false);
+        for (long bytes = 1; bytes < 16; bytes++) {
+            Tensor target = noise(DType.UINT8, 3, 37, bytes + 2).slice(":, 1:, 1:-1");
+            expect("native copy of " + bytes + "-byte cells", noise(DType.UINT8, 3, 36, bytes), target);
+        }
+        for (DType dtype : WIDTHS) {
+            expectInDense("cells", noise(dtype, 3, 1).broadcast(3, 45));
+        }
+    }
+
+    @Test
     void castsEveryFloat16() {
         settings = Setups.inC(false);
         Tensor halves = noise(DType.FLOAT16, (1 << 16) + 3);
@@ -138,6 +185,9 @@ class NativeKernelsTest {
         Tensor floats = noise(DType.FLOAT32, halves.shape().size());
         expect("native cast", halves, floats);
         expect("native cast", floats, halves);
+        for (DType dtype : List.of(DType.UINT8, DType.INT8, DType.INT16)) {
+            expect("native cast", halves, noise(dtype, halves.size()));
+        }
         for (long k = 0; k < 1 << 16; k++) {
             floats.setBits(floats.getBits(k) + (1 << 12) + k % 3 - 1, k);
         }
@@ -160,8 +210,8 @@ class NativeKernelsTest {
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
     void movesIndexedRowsAsJavaDoes(boolean streams) {
-        for (DType dtype : List.of(DType.FLOAT32, DType.FLOAT64)) {
-            for (long length : new long[] {1, 2, 3, 4, 5, 8, 9, 15, 16, 19, 64, 101, 2500}) {
+        for (DType dtype : WIDTHS) {
+            for (long length : new long[] {1, 2, 3, 4, 5, 7, 8, 9, 15, 16, 19, 64, 101, 2500}) {
                 long[] listed = random.longs(203, -50, 50).toArray();
                 Tensor wide = Tensor.wrap(listed);
                 for (Tensor indices : List.of(wide.copy(arena), Tensor.wrap(wide.toIntArray()))) {

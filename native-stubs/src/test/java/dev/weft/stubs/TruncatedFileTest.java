@@ -3,6 +3,7 @@ package dev.weft.stubs;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.weft.memory.Accessor;
 import dev.weft.memory.DType;
 import dev.weft.memory.Elementwise;
 import dev.weft.memory.Indexing;
@@ -11,15 +12,18 @@ import dev.weft.memory.Npy;
 import dev.weft.memory.Reductions;
 import dev.weft.memory.Tensor;
 import dev.weft.memory.Threads;
+import dev.weft.memory.execution.PageFaults;
 import dev.weft.memory.machine.Settings;
 import dev.weft.views.Shape;
 import java.io.IOException;
 import java.lang.foreign.Arena;
+import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.LongSupplier;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -34,6 +38,70 @@ class TruncatedFileTest {
                         flags, Operations.class, folder.resolve("a.npy").toString()))
                 .outputOfSuccess();
         assertTrue(output.contains("all threw"), output);
+    }
+
+    /** With {@code -Xbatch}, the loops are compiled by the time that they have run. */
+    @Test
+    void compiledLoadsOfIntsThrowToo(@TempDir Path folder) throws Exception {
+        String flags = "--add-modules=jdk.incubator.vector -Xbatch -XX:-TieredCompilation -Dweft.native=false"
+                + " -XX:ErrorFile=" + folder.resolve("crash.log");
+        String output = Child.run(Child.java(
+                        flags, WidenedInts.class, folder.resolve("a.npy").toString()))
+                .outputOfSuccess();
+        assertTrue(output.contains("all threw"), output);
+    }
+
+    static final class WidenedInts {
+        private static final int ROWS = 256;
+
+        private WidenedInts() {}
+
+        public static void main(String[] args) throws IOException {
+            Path path = Path.of(args[0]);
+            Npy.write(path, Tensor.wrap(new int[ROWS * 64], ROWS, 64));
+            Tensor file = Npy.map(path, Arena.global());
+            Tensor column = file.withOrder(ByteOrder.BIG_ENDIAN).select(1, 7);
+            Tensor copy = Tensor.wrap(new int[ROWS]);
+            Accessor accessor = Accessor.of(file);
+            List<LongSupplier> calls = List.of(
+                    () -> {
+                        column.copyTo(copy);
+                        return 0;
+                    },
+                    () -> sum(file),
+                    () -> sum(accessor));
+            for (int round = 0; round < 500; round++) {
+                for (LongSupplier call : calls) {
+                    long _ = call.getAsLong();
+                }
+            }
+            try (FileChannel channel = FileChannel.open(path, StandardOpenOption.WRITE)) {
+                channel.truncate(100);
+            }
+            for (LongSupplier call : calls) {
+                assertThrows(InternalError.class, () -> {
+                    long _ = call.getAsLong();
+                    PageFaults.report();
+                });
+            }
+            System.out.println("all threw");
+        }
+
+        private static long sum(Tensor tensor) {
+            long sum = 0;
+            for (int row = 0; row < ROWS; row++) {
+                sum += tensor.getLong(row, 3);
+            }
+            return sum;
+        }
+
+        private static long sum(Accessor accessor) {
+            long sum = 0;
+            for (int row = 0; row < ROWS; row++) {
+                sum += accessor.getLong(row, 3);
+            }
+            return sum;
+        }
     }
 
     static final class Operations {

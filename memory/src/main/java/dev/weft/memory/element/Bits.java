@@ -16,9 +16,20 @@ public final class Bits {
         return switch (width) {
             case 1 -> segment.get(JAVA_BYTE, offset);
             case 2 -> segment.get(JAVA_SHORT_UNALIGNED, offset);
-            case 4 -> segment.get(JAVA_INT_UNALIGNED, offset);
+            case 4 ->
+                segment.isMapped()
+                        ? fromFile(segment.get(JAVA_INT_UNALIGNED, offset), segment)
+                        : segment.get(JAVA_INT_UNALIGNED, offset);
             default -> segment.get(JAVA_LONG_UNALIGNED, offset);
         };
+    }
+
+    /**
+     * Widens an int that was loaded from a mapped file. C2 would make one {@code movslq} of the load and the widening, and
+     * the JVM dies if that instruction meets a truncated file. A zero that it cannot foresee keeps the two apart.
+     */
+    public static long fromFile(int bits, MemorySegment segment) {
+        return bits ^ (int) (segment.address() >>> (Long.SIZE - 1));
     }
 
     public static void store(MemorySegment segment, long offset, int width, long bits) {

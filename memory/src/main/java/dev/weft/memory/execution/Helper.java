@@ -5,6 +5,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.concurrent.Executor;
+import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.ForkJoinWorkerThread;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
@@ -13,6 +15,9 @@ import org.jspecify.annotations.Nullable;
 final class Helper implements Runnable {
     /** An executor that has not started so many is busy, and its queue must not grow with every call. */
     static final int MOST_QUEUED = 1024;
+
+    /** Longer than the caller's own share of a last part, and the making of its next view. */
+    private static final long LINGER_NANOS = 100_000;
 
     /** The helpers that each executor has yet to start. They are held weakly, since an executor may discard them. */
     private static final Map<Executor, Set<Helper>> QUEUED = Collections.synchronizedMap(new WeakHashMap<>());
@@ -46,6 +51,20 @@ final class Helper implements Runnable {
         SharedJob job = offer.get();
         if (job != null) {
             job.work();
+        }
+        if (job != null && !job.isCaller() && Thread.currentThread() instanceof ForkJoinWorkerThread worker) {
+            linger(worker.getPool());
+        }
+    }
+
+    /**
+     * A pool's thread sleeps as soon as it finds no task. Waking it takes as long as a short copy does, and Linux tends to
+     * wake it on the caller's core, where the two then take turns. So it stays awake for a moment, until any task comes.
+     */
+    private static void linger(ForkJoinPool pool) {
+        for (long start = System.nanoTime();
+                System.nanoTime() - start < LINGER_NANOS && !pool.hasQueuedSubmissions(); ) {
+            Thread.onSpinWait();
         }
     }
 }

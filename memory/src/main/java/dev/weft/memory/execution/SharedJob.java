@@ -56,10 +56,14 @@ final class SharedJob {
             } catch (Throwable e) {
                 failure.compareAndSet(null, e);
             }
-            if (finished.incrementAndGet() == parts && !Thread.currentThread().equals(caller)) {
+            if (finished.incrementAndGet() == parts && !isCaller()) {
                 LockSupport.unpark(caller);
             }
         }
+    }
+
+    boolean isCaller() {
+        return Thread.currentThread().equals(caller);
     }
 
     private void await() {

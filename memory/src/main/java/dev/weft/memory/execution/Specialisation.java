@@ -39,6 +39,11 @@ public final class Specialisation<K> {
         return (Specialisation<K>) (known != null ? known : KNOWN.keep(blueprint, new Specialisation<>(blueprint)));
     }
 
+    /** For something that no other caller could ask for. */
+    public static <K> Specialisation<K> unshared(Blueprint<K> blueprint) {
+        return new Specialisation<>(blueprint);
+    }
+
     /** The first of the equal blueprints, which may have worked something out already. */
     public Blueprint<K> blueprint() {
         return blueprint;
@@ -96,6 +101,10 @@ public final class Specialisation<K> {
         rehearsal.play(true);
         built = kernel;
         return rehearsal;
+    }
+
+    boolean isRequested() {
+        return requested;
     }
 
     /** Returns false if it was requested already. */

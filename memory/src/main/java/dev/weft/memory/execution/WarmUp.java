@@ -2,11 +2,13 @@ package dev.weft.memory.execution;
 
 import dev.weft.memory.machine.Vectors;
 import java.lang.System.Logger.Level;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 
 /** The one thread that builds and rehearses vector kernels. It is a daemon, starts on demand, and ends when idle. */
@@ -30,7 +32,7 @@ public final class WarmUp {
 
     static void request(Specialisation<?> kernel) {
         synchronized (LOCK) {
-            if (WAITING.size() >= MOST_WAITING || (!running && !start())) {
+            if (kernel.isProved() || WAITING.size() >= MOST_WAITING || (!running && !start())) {
                 return;
             }
             if (kernel.markRequested()) {
@@ -51,6 +53,32 @@ public final class WarmUp {
             // The system has no thread to spare, and scalar kernels are right too.
         }
         return running;
+    }
+
+    /**
+     * Warms some kernels up now, however little they have been used, and waits until each has taken over or been given up.
+     *
+     * @return whether all have taken over
+     */
+    public static boolean await(List<Specialisation<?>> kernels, Duration limit) throws InterruptedException {
+        long start = System.nanoTime();
+        long nanos = TimeUnit.NANOSECONDS.convert(limit);
+        Deque<Specialisation<?>> unasked = new ArrayDeque<>(kernels);
+        synchronized (LOCK) {
+            while (!Vectors.isBroken()) {
+                while (!unasked.isEmpty() && WAITING.size() < MOST_WAITING) {
+                    request(unasked.remove());
+                }
+                long left = nanos - (System.nanoTime() - start);
+                if (left <= 0
+                        || (unasked.isEmpty()
+                                && kernels.stream().allMatch(kernel -> kernel.isProved() || !kernel.isRequested()))) {
+                    break;
+                }
+                TimeUnit.NANOSECONDS.timedWait(LOCK, left);
+            }
+        }
+        return kernels.stream().allMatch(Specialisation::isProved);
     }
 
     /** Whether no kernel is being built or rehearsed, or waits for that. */
@@ -88,6 +116,7 @@ public final class WarmUp {
                 active.add(new Training(WAITING.remove()));
             }
             running = !active.isEmpty();
+            LOCK.notifyAll();
             return running;
         }
     }

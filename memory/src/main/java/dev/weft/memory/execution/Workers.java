@@ -20,8 +20,7 @@ public final class Workers {
     private static final long PART_BYTES = 128 << 10;
 
     /** Never started: it only stands for a thread that owns no arena. */
-    private static final Thread STRANGER =
-            Thread.ofPlatform().inheritInheritableThreadLocals(false).unstarted(() -> {});
+    private static final Thread STRANGER = new Thread(null, null, "weft-stranger", 0, false);
 
     /** Works on the items from {@code first} up to, but not including, {@code end}. */
     public interface RangeTask {

@@ -52,6 +52,21 @@ public final class SegmentKinds {
         return LANES.getOrDefault(kind, byte.class);
     }
 
+    /** Whether it is an array of its lanes' own type, and those have this width. */
+    public static boolean hasEntriesOf(Class<? extends MemorySegment> kind, int width) {
+        return isArray(kind) && kind != CHARS && entryOf(kind).byteSize() == width;
+    }
+
+    private static DType entryOf(Class<? extends MemorySegment> kind) {
+        Class<?> lane = lanes(kind);
+        if (lane == float.class || lane == double.class) {
+            return lane == float.class ? DType.FLOAT32 : DType.FLOAT64;
+        }
+        return lane == long.class
+                ? DType.INT64
+                : lane == int.class ? DType.INT32 : lane == short.class ? DType.INT16 : DType.INT8;
+    }
+
     /** A new array of the Java type that holds such elements. */
     public static MemorySegment array(DType dtype, int length) {
         boolean isFloat = Conversions.isFloat(dtype);
@@ -68,14 +83,7 @@ public final class SegmentKinds {
         if (kind == NATIVE) {
             return arena.allocate(byteSize, Caches.CACHE_LINE);
         }
-        Class<?> lane = lanes(kind);
-        DType dtype = lane == float.class
-                ? DType.FLOAT32
-                : lane == double.class
-                        ? DType.FLOAT64
-                        : lane == long.class
-                                ? DType.INT64
-                                : lane == int.class ? DType.INT32 : lane == short.class ? DType.INT16 : DType.INT8;
+        DType dtype = entryOf(kind);
         int length = Math.ceilDiv(byteSize, dtype.byteSize());
         return (kind == CHARS ? MemorySegment.ofArray(new char[length]) : array(dtype, length)).asSlice(0, byteSize);
     }

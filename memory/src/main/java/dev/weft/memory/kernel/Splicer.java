@@ -4,7 +4,8 @@ import dev.weft.memory.element.Bits;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
-import java.lang.classfile.Attributes;
+import java.lang.classfile.Annotation;
+import java.lang.classfile.Attribute;
 import java.lang.classfile.ClassBuilder;
 import java.lang.classfile.ClassElement;
 import java.lang.classfile.ClassFile;
@@ -17,6 +18,7 @@ import java.lang.classfile.CodeTransform;
 import java.lang.classfile.MethodModel;
 import java.lang.classfile.MethodTransform;
 import java.lang.classfile.Opcode;
+import java.lang.classfile.attribute.RuntimeInvisibleAnnotationsAttribute;
 import java.lang.classfile.instruction.InvokeInstruction;
 import java.lang.constant.ClassDesc;
 import java.util.ArrayDeque;
@@ -91,9 +93,16 @@ public final class Splicer implements ClassTransform {
     }
 
     private static boolean isNotInlined(MethodModel method) {
-        return method.findAttribute(Attributes.runtimeInvisibleAnnotations()).stream()
-                .flatMap(attribute -> attribute.annotations().stream())
-                .anyMatch(annotation -> annotation.className().equalsString(NotInlined.class.descriptorString()));
+        for (Attribute<?> attribute : method.attributes()) {
+            if (attribute instanceof RuntimeInvisibleAnnotationsAttribute annotations) {
+                for (Annotation annotation : annotations.annotations()) {
+                    if (annotation.className().equalsString(NotInlined.class.descriptorString())) {
+                        return true;
+                    }
+                }
+            }
+        }
+        return false;
     }
 
     /** Only the JDK's own methods can ask not to be inlined, but C2 inlines no long one. */

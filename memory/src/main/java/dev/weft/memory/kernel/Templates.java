@@ -4,6 +4,7 @@ import dev.weft.memory.machine.BoundedCache;
 import java.lang.constant.ConstantDescs;
 import java.lang.invoke.MethodHandles;
 import java.lang.reflect.Constructor;
+import java.util.List;
 import java.util.Objects;
 
 /**
@@ -11,9 +12,8 @@ import java.util.Objects;
  * the JIT sees constants, and it gathers a profile of its own. An evicted copy unloads once no plan holds it.
  */
 public final class Templates {
-    private record Copy(Class<?> template, Record key) {}
-
-    private static final BoundedCache<Copy, Object> COPIES = new BoundedCache<>(512);
+    /** By template and key. */
+    private static final BoundedCache<List<Object>, Object> COPIES = new BoundedCache<>(512);
 
     private static final ClassValue<byte[]> BYTES = new ClassValue<>() {
         @Override
@@ -31,7 +31,7 @@ public final class Templates {
      * @param lookup a lookup made in the template's package
      */
     public static <T> T instance(MethodHandles.Lookup lookup, Class<T> type, Class<? extends T> template, Record key) {
-        Copy copy = new Copy(template, key);
+        List<Object> copy = List.of(template, key);
         Object known = COPIES.get(copy);
         return type.cast(known != null ? known : COPIES.keep(copy, define(lookup, BYTES.get(template), key)));
     }

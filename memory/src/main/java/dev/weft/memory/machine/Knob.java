@@ -29,11 +29,11 @@ public enum Knob {
     /** The job, in bytes read and written, from which a transpose goes to the native stubs. */
     NATIVE_TRANSPOSE_KIB(1, 1, 1, 32, 2048, 1 << 30),
     /** The same for a copy of runs of up to a page, and for a cast between float32 and a narrower type. */
-    NATIVE_RUN_KIB(128, 128, 1, 128, 1 << 30),
-    /** The same for a shuffle of 1- or 2-byte elements. */
-    NATIVE_SHUFFLE_KIB(128, 128, 1, 128, 1 << 30),
+    NATIVE_RUN_KIB(1, 1, 1, 128, 1 << 30),
+    /** The same for any other pattern of elements. */
+    NATIVE_SHUFFLE_KIB(1, 1, 1, 128, 1 << 30),
     /** The same for a gather or a scatter by index. */
-    NATIVE_INDEX_KIB(128, 128, 1, 128, 8192, 1 << 30),
+    NATIVE_INDEX_KIB(1, 1, 1, 128, 8192, 1 << 30),
     /** The job from which a transpose goes through a scratch tile. */
     STAGE_KIB(16384, 16384, 128, 2048, 16384, 1 << 30),
     /** The job from which the native stubs write past the caches. */

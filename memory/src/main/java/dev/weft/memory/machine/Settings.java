@@ -7,15 +7,12 @@ import java.util.Map;
  * hands them down. No two settings share a plan.
  */
 public final class Settings {
-    /** With {@code weft.eager}, a job of this size is over sooner on a cold vector kernel than on a cold scalar one. */
-    private static final long EAGER_BYTES = 2 << 20;
-
     private static final ScopedValue<Settings> CHOSEN = ScopedValue.newInstance();
 
     private final int vectorBits;
     private final Map<Knob, Integer> knobs;
     private final boolean usesStubs;
-    private final long eagerBytes;
+    private final boolean eager;
 
     /** A class of its own, so that nothing is probed or read until an operation needs it. */
     private static final class Detected {
@@ -27,14 +24,14 @@ public final class Settings {
      * @param knobs those that differ from their defaults
      */
     public Settings(int vectorBits, Map<Knob, Integer> knobs) {
-        this(vectorBits, knobs, true, Switches.flag("weft.eager", false) ? EAGER_BYTES : Long.MAX_VALUE);
+        this(vectorBits, knobs, true, false);
     }
 
-    private Settings(int vectorBits, Map<Knob, Integer> knobs, boolean usesStubs, long eagerBytes) {
+    private Settings(int vectorBits, Map<Knob, Integer> knobs, boolean usesStubs, boolean eager) {
         this.vectorBits = vectorBits;
         this.knobs = knobs;
         this.usesStubs = usesStubs;
-        this.eagerBytes = eagerBytes;
+        this.eager = eager;
     }
 
     /** This machine's settings with the user's profile, unless the caller is inside {@link #run}. */
@@ -53,21 +50,20 @@ public final class Settings {
     }
 
     public Settings withVectorBits(int bits) {
-        return new Settings(bits, knobs, usesStubs, eagerBytes);
+        return new Settings(bits, knobs, usesStubs, eager);
     }
 
     public Settings withoutStubs() {
-        return new Settings(vectorBits, knobs, false, eagerBytes);
+        return new Settings(vectorBits, knobs, false, eager);
     }
 
-    /** Settings that take a vector kernel for the smallest job too, whether or not it is compiled. */
+    /** Settings that take a vector kernel at once, whether or not it is compiled. That is slow, but shows what it computes. */
     public Settings eager() {
-        return new Settings(vectorBits, knobs, usesStubs, 0);
+        return new Settings(vectorBits, knobs, usesStubs, true);
     }
 
-    /** Whether a job that reads and writes so many bytes starts on vector kernels that are not compiled yet. */
-    public boolean isEagerFor(long footprint) {
-        return footprint >= eagerBytes;
+    public boolean isEager() {
+        return eager;
     }
 
     public int vectorBits() {

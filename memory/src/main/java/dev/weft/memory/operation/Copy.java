@@ -5,7 +5,10 @@ import dev.weft.memory.element.Numbers;
 import dev.weft.memory.execution.Operand;
 import dev.weft.memory.execution.Overlap;
 import dev.weft.memory.execution.PageFaults;
+import dev.weft.memory.execution.Specialisation;
+import dev.weft.memory.execution.WarmUp;
 import dev.weft.memory.execution.Workers;
+import dev.weft.memory.kernel.copy.VectorKernel;
 import dev.weft.memory.kernel.stubs.StubsLoader;
 import dev.weft.memory.machine.Settings;
 import dev.weft.memory.plan.CopyKey;
@@ -14,6 +17,7 @@ import dev.weft.memory.plan.Plan;
 import dev.weft.memory.plan.Planner;
 import dev.weft.views.Shape;
 import java.lang.foreign.MemorySegment;
+import java.time.Duration;
 
 /** A copy or a cast between two views of one shape, with its plan. On one thread it allocates nothing. */
 public final class Copy {
@@ -76,6 +80,15 @@ public final class Copy {
     public Workers workers(Operand source, Operand target, Threads threads) {
         return Workers.of(threads, key.settings(), key.byteSize(), source, target)
                 .writing(target);
+    }
+
+    /** Returns whether every vector kernel of the plan has taken over within the limit. */
+    public boolean warmUp(Duration limit) throws InterruptedException {
+        return WarmUp.await(
+                plan.kernels().stream()
+                        .<Specialisation<?>>map(VectorKernel::specialisation)
+                        .toList(),
+                limit);
     }
 
     /** The loops, the kernels, and the reason for any slow path, under a title. */

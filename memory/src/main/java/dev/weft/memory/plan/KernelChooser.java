@@ -3,43 +3,57 @@ package dev.weft.memory.plan;
 import dev.weft.memory.kernel.copy.Grid;
 import dev.weft.memory.kernel.copy.ScalarKernel;
 import dev.weft.memory.kernel.copy.VectorKernel;
+import dev.weft.memory.machine.Knob;
 import dev.weft.memory.machine.Settings;
 import dev.weft.memory.machine.Vectors;
 import dev.weft.memory.plan.Task.KernelCall;
 import dev.weft.views.index.Loop;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Picks the Java kernel for one pass over a tile: a vector one where there is one, and a scalar one beside it.
- *
- * @param eager whether to start on a vector kernel that is not compiled yet
  */
-record KernelChooser(Settings settings, boolean eager) {
-    /** An innermost loop of fewer turns costs a scalar kernel more than its elements do. */
-    private static final int SHORT_LOOP = 8;
-
+record KernelChooser(Settings settings) {
     /** Where the longest loop has fewer turns, several are joined through a table. */
     private static final int JOINED_LOOP = 32;
 
     Task choose(Move tile) {
-        Match match = new RecipeMatcher(settings, tile).find();
-        if (match == null) {
-            return scalar(tile, whyScalar(tile));
+        return choose(tile, null, null);
+    }
+
+    /** For a cast that can also go as two passes. It does if it has no vector kernel of its own, and their cast has one. */
+    Task choose(Move tile, @Nullable Staging staging, @Nullable Task twoPasses) {
+        if (!tile.converts() && tile.runBytes() >= settings.get(Knob.BULK_BYTES)) {
+            return scalar(tile, "");
         }
-        VectorKernel kernel =
-                new VectorKernel(match.recipe(), tile.sides(), match.grid().columns());
-        KernelCall call = new KernelCall(kernel, match.grid(), match.skipFrom(), match.skipTo(), "");
-        return new Task.Tiered(kernel, Task.nest(match.outer(), call), scalar(tile, ""), tile.byteSize(), eager);
+        return new DeferredTask(this, tile, staging, twoPasses);
+    }
+
+    /** The choice itself, which loads all that knows of vectors. */
+    Task decide(Move tile, @Nullable Staging staging, @Nullable Task twoPasses) {
+        Match match = new RecipeMatcher(settings, tile).find();
+        if (match != null) {
+            VectorKernel kernel =
+                    new VectorKernel(match.recipe(), tile.sides(), match.grid().columns());
+            KernelCall call = new KernelCall(kernel, match.grid(), match.skipFrom(), match.skipTo(), "");
+            return new Task.Tiered(
+                    kernel, Task.nest(match.outer(), call), scalar(tile, ""), tile.byteSize(), settings.isEager());
+        }
+        if (staging != null && twoPasses != null) {
+            Move cast = staging.gather().converts() ? staging.gather() : staging.scatter();
+            if (new RecipeMatcher(settings, cast).find() != null) {
+                return twoPasses;
+            }
+        }
+        return scalar(tile, whyScalar(tile));
     }
 
     /** The remark says why no vector kernel runs. It is empty where that is no slow path. */
     static Task scalar(Move tile, String remark) {
         List<Loop> loops = new ArrayList<>(tile.outside(tile.hasRuns() && !tile.converts() ? 1 : 0));
-        int longest = loops.size() - 1;
-        for (int k = longest - 1; k >= 0 && loops.get(longest).extent() < SHORT_LOOP; k--) {
-            longest = loops.get(k).extent() > loops.get(longest).extent() ? k : longest;
-        }
+        int longest = ShortLoops.bestInnermost(loops);
         boolean joins = longest < 0 || (loops.get(longest).extent() < JOINED_LOOP && ShortLoops.prevailIn(tile));
         Loop columns = joins ? ShortLoops.join(loops) : loops.remove(longest);
         Loop rows = loops.isEmpty() ? Loop.ONCE : loops.removeLast();

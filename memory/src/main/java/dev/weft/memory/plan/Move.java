@@ -84,6 +84,11 @@ record Move(Box box, Format from, Format to, Sides sides) {
         return sorted;
     }
 
+    /** How far apart the turns of a loop lie in the source, at most. */
+    static long reach(Loop loop) {
+        return loop.source().highest(loop.extent()) - loop.source().lowest(loop.extent());
+    }
+
     /** The finest step of a loop on one side. */
     static long pitch(Loop loop, boolean inTarget) {
         return loop.extent() == 1 ? 0 : (inTarget ? loop.target() : loop.source()).grain();

@@ -13,6 +13,9 @@ final class ShortLoops {
 
     private static final int FEW_BYTES = 1024;
 
+    /** An innermost loop of fewer turns costs a scalar kernel more than its elements do. */
+    private static final int FEW_TURNS = 8;
+
     /** Trial division stops here: a longer factor fits in no block. */
     private static final int LARGEST_FACTOR = 61;
 
@@ -30,6 +33,15 @@ final class ShortLoops {
             calls *= loop.extent();
         }
         return calls >= MANY_CALLS && move.byteSize() / calls < FEW_BYTES;
+    }
+
+    /** Which of these loops a scalar kernel should run innermost: the last that is not short, or the longest. -1 for none. */
+    static int bestInnermost(List<Loop> loops) {
+        int best = loops.size() - 1;
+        for (int k = best - 1; k >= 0 && loops.get(best).extent() < FEW_TURNS; k--) {
+            best = loops.get(k).extent() > loops.get(best).extent() ? k : best;
+        }
+        return best;
     }
 
     /** Removes the innermost of these loops, and as many next to it as a table holds, and returns them as one. */

@@ -62,7 +62,7 @@ record ShuffleMatcher(Settings settings, Move move, boolean forStubs) {
         Loop planes = Loop.ONCE;
         for (int inside = 0; inside < depth; inside++) {
             Loop loop = move.inner(inside);
-            if (reach(loop) < LONGEST_STEP) {
+            if (Move.reach(loop) < LONGEST_STEP) {
                 near.add(loop);
             } else if (planes.extent() == 1 && loop.isEven() && loop.extent() <= MOST_LINES) {
                 planes = loop;
@@ -92,8 +92,8 @@ record ShuffleMatcher(Settings settings, Move move, boolean forStubs) {
             Loop loop = loops.get(k);
             if (!loop.target().isListed()
                     && loop.extent() <= MOST_LINES
-                    && reach(loop) > 0
-                    && reach(loop) < sourceStep) {
+                    && Move.reach(loop) > 0
+                    && Move.reach(loop) < sourceStep) {
                 return loops.remove(k);
             }
         }
@@ -119,7 +119,7 @@ record ShuffleMatcher(Settings settings, Move move, boolean forStubs) {
         }
         for (int inside = 0; inside < depth; inside++) {
             Loop loop = move.inner(inside);
-            boolean near = reach(loop) < LONGEST_STEP;
+            boolean near = Move.reach(loop) < LONGEST_STEP;
             List<Place> repeated = new ArrayList<>();
             for (int turn = 0; turn < loop.extent(); turn++) {
                 repeated.addAll(
@@ -180,10 +180,6 @@ record ShuffleMatcher(Settings settings, Move move, boolean forStubs) {
             count *= 2;
         }
         return count;
-    }
-
-    private static long reach(Loop loop) {
-        return loop.source().highest(loop.extent()) - loop.source().lowest(loop.extent());
     }
 
     private static List<Place> shifted(List<Place> places, int lines, long bytes) {

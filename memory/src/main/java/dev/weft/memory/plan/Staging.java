@@ -59,6 +59,23 @@ record Staging(Move gather, Move scatter, long lead) {
         return new Staging(gather(tile, in, bytes, bytes), scatter(tile, out, tile.from()), stretches.lead());
     }
 
+    /** The buffer holds the source's runs whole, already cast, so that a narrowing cast comes first. Null if they do not fit. */
+    static @Nullable Staging castFirst(Move tile) {
+        List<Loop> in = new ArrayList<>();
+        List<Loop> out = new ArrayList<>();
+        long pitch = tile.to().width();
+        for (Loop loop : Move.inSourceOrder(tile.loops()).reversed()) {
+            pitch = in.size() == 1 ? spreadOverSets(pitch) : pitch;
+            in.add(new Loop(loop.extent(), loop.source(), Stride.of(pitch)));
+            out.add(new Loop(loop.extent(), Stride.of(pitch), loop.target()));
+            pitch *= loop.extent();
+        }
+        if (pitch > Scratch.BYTE_SIZE) {
+            return null;
+        }
+        return new Staging(gather(tile, in, tile.from(), tile.to()), scatter(tile, out, tile.to()), 0);
+    }
+
     /** An odd number of cache lines spreads runs of this length over all the cache's sets. */
     private static long spreadOverSets(long length) {
         return length < 2 * CACHE_LINE ? length : (Math.ceilDiv(length, CACHE_LINE) | 1) * CACHE_LINE;

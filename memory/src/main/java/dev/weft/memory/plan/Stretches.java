@@ -23,13 +23,12 @@ record Stretches(List<Loop> within, List<Loop> between, long lead, long length) 
         long lead = 0;
         long length = move.width();
         for (Loop loop : Move.inSourceOrder(move.loops()).reversed()) {
-            long lowest = loop.source().lowest(loop.extent());
-            long reach = loop.source().highest(loop.extent()) - lowest;
+            long reach = Move.reach(loop);
             if (reach / Math.max(loop.extent() - 1, 1) > length + LONGEST_GAP) {
                 between.add(loop);
             } else {
                 within.add(loop);
-                lead -= lowest;
+                lead -= loop.source().lowest(loop.extent());
                 length += reach;
             }
         }

@@ -10,13 +10,16 @@ import java.lang.foreign.MemorySegment;
 import java.util.List;
 
 /** How one tile is moved, as a tree. */
-sealed interface Task {
+sealed interface Task permits DeferredTask, Task.KernelCall, Task.NestCall, Task.Repeat, Task.Tiered, Task.Staged {
     void run(MemorySegment source, long from, MemorySegment target, long to);
 
     void explain(Outline out);
 
+    /** Adds the vector kernels that it runs once they are ready. */
+    default void addKernels(List<VectorKernel> kernels) {}
+
     /** A call inside some loops, which are listed outermost first. */
-    static Task nest(List<Loop> loops, KernelCall call) {
+    static Task nest(List<Loop> loops, Task call) {
         Task task = call;
         for (Loop loop : loops.reversed()) {
             task = new Repeat(loop, task);
@@ -26,10 +29,6 @@ sealed interface Task {
 
     /** A kernel on a grid that starts {@code skipFrom} and {@code skipTo} bytes further on. */
     record KernelCall(Kernel kernel, Grid grid, long skipFrom, long skipTo, String remark) implements Task {
-        KernelCall(Kernel kernel, Grid grid) {
-            this(kernel, grid, 0, 0, "");
-        }
-
         @Override
         public void run(MemorySegment source, long from, MemorySegment target, long to) {
             kernel.run(source, from + skipFrom, target, to + skipTo, grid);
@@ -42,6 +41,25 @@ sealed interface Task {
                 inside = loop.extent() == 1 ? inside : inside.add("loop " + loop);
             }
             inside.add(kernel + (remark.isEmpty() ? "" : ", because " + remark));
+        }
+    }
+
+    /** A native kernel that has all its loops built in. They are kept for the explanation alone. */
+    record NestCall(Kernel kernel, List<?> loops, long skipFrom, long skipTo) implements Task {
+        private static final Grid NO_GRID = new Grid(Loop.ONCE, Loop.ONCE);
+
+        @Override
+        public void run(MemorySegment source, long from, MemorySegment target, long to) {
+            kernel.run(source, from + skipFrom, target, to + skipTo, NO_GRID);
+        }
+
+        @Override
+        public void explain(Outline out) {
+            Outline inside = out;
+            for (Object loop : loops) {
+                inside = inside.add("loop " + loop);
+            }
+            inside.add(kernel.toString());
         }
     }
 
@@ -75,12 +93,17 @@ sealed interface Task {
         }
 
         @Override
+        public void addKernels(List<VectorKernel> kernels) {
+            kernels.add(kernel);
+        }
+
+        @Override
         public void explain(Outline out) {
             if (Vectors.isBroken()) {
                 scalar.explain(out.add("no vectors, because " + Vectors.obstacle()));
             } else {
                 vector.explain(out);
-                if (!eager && !kernel.isProved()) {
+                if (!eager && !kernel.specialisation().isProved()) {
                     out.add("a scalar kernel stands in until the JIT has compiled that one");
                 }
             }
@@ -95,6 +118,12 @@ sealed interface Task {
                 gather.run(source, from - lead, scratch.segment(), 0);
                 scatter.run(scratch.segment(), lead, target, to);
             }
+        }
+
+        @Override
+        public void addKernels(List<VectorKernel> kernels) {
+            gather.addKernels(kernels);
+            scatter.addKernels(kernels);
         }
 
         @Override

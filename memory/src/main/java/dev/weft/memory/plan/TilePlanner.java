@@ -10,6 +10,7 @@ import dev.weft.memory.tile.Tiles;
 import dev.weft.views.index.Box;
 import dev.weft.views.index.Loop;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Fits one move to the caches: how large its tiles are, in which order they come, and which are staged or streamed. */
 final class TilePlanner {
@@ -30,7 +31,7 @@ final class TilePlanner {
         this.whole = whole;
         this.fit = CacheFit.of(settings, whole, footprint);
         this.stubs = new NativeChooser(settings, footprint, fit == CacheFit.NEAR, true);
-        this.java = new KernelChooser(settings, settings.isEagerFor(footprint));
+        this.java = new KernelChooser(settings);
     }
 
     /** The move as tiles, which are {@code scale} times the usual size unless they are staged. */
@@ -97,14 +98,33 @@ final class TilePlanner {
                 cached(staging.gather(), false, chooser.intoScratch()), choose(staging.scatter(), chooser), 0);
     }
 
-    /** A cast that has no vector kernel of its own becomes a copy into runs, and a cast of those. */
     private Task cached(Move tile, boolean staged, NativeChooser chooser) {
-        boolean lacksKernel = tile.converts() && new RecipeMatcher(settings, tile).find() == null;
-        Staging staging = staged || lacksKernel ? Staging.inTargetOrder(tile, tile.from()) : null;
-        if (staging == null || (tile.converts() && new RecipeMatcher(settings, staging.scatter()).find() == null)) {
+        Task direct = staged ? null : chooser.choose(tile);
+        if (direct != null) {
+            return direct;
+        }
+        Staging staging = tile.converts() && !tile.hasRuns()
+                ? aroundCast(tile)
+                : staged ? Staging.inTargetOrder(tile, tile.from()) : null;
+        if (staging == null) {
             return choose(tile, chooser);
         }
-        return new Task.Staged(choose(staging.gather(), chooser.intoScratch()), choose(staging.scatter(), chooser), 0);
+        Task gather = chooser.intoScratch().choose(staging.gather());
+        Task scatter = chooser.choose(staging.scatter());
+        Task twoPasses = new Task.Staged(
+                gather != null ? gather : java.choose(staging.gather()),
+                scatter != null ? scatter : java.choose(staging.scatter()),
+                0);
+        boolean inC = gather != null && scatter != null;
+        return staged || inC ? twoPasses : java.choose(tile, staging, twoPasses);
+    }
+
+    /** A cast that also rearranges, as one pass of each. The rearranging is done in the narrower type where that can be. */
+    private static @Nullable Staging aroundCast(Move tile) {
+        Staging first = tile.to().width() < tile.width() ? Staging.castFirst(tile) : null;
+        return first != null && first.gather().runBytes() >= CACHE_LINE
+                ? first
+                : Staging.inTargetOrder(tile, tile.from());
     }
 
     private Task choose(Move move, NativeChooser chooser) {

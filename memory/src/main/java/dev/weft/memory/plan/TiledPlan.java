@@ -1,6 +1,8 @@
 package dev.weft.memory.plan;
 
+import dev.weft.memory.kernel.copy.VectorKernel;
 import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -55,6 +57,15 @@ final class TiledPlan implements Plan {
                 piece.run(source, from, target, to, turn, parts * each);
             }
         }
+    }
+
+    @Override
+    public List<VectorKernel> kernels() {
+        List<VectorKernel> kernels = new ArrayList<>();
+        for (Piece piece : pieces) {
+            piece.task().addKernels(kernels);
+        }
+        return kernels;
     }
 
     int pieces() {

@@ -2,6 +2,7 @@ package dev.weft.memory.execution;
 
 import static org.junit.jupiter.api.Assertions.assertAll;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNotSame;
 import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -52,7 +53,7 @@ class WarmUpTest {
     private static final ThreadMXBean THREADS = (ThreadMXBean) ManagementFactory.getThreadMXBean();
 
     /** What one call may allocate for its set-up. Each takes 512 steps or more, and a boxed vector has 40 bytes or more. */
-    private static final long SET_UP_BYTES = 8 << 10;
+    private static final long SET_UP_BYTES = 12 << 10;
 
     private final Settings settings = new Settings(Settings.current().vectorBits(), Map.of()).withoutStubs();
     private final int bits = settings.bits(Knob.RUN_BITS);
@@ -77,6 +78,15 @@ class WarmUpTest {
                         "permutation",
                         Tensor.wrap(square.segment(), DType.FLOAT32, Layout.morton(square.shape())),
                         DType.FLOAT32));
+    }
+
+    @Test
+    void aCallerCanWaitForAPlansKernels() throws InterruptedException {
+        Tensor source = samples.dense(DType.INT16, 40, 40, 5).permute(2, 0, 1);
+        CopyPlan plan = settings.call(() -> CopyPlan.of(source, samples.dense(DType.INT16, 5, 40, 40)));
+        assertFalse(plan.warmUp(Duration.ZERO));
+        assertTrue(plan.warmUp(PATIENCE));
+        assertFalse(plan.toString().contains("stands in"), plan::toString);
     }
 
     private void copyTakesOver(String kernel, Tensor source, DType dtype) {

@@ -80,7 +80,10 @@ class PassesTest {
                             written.set(first, end);
                         }
                     },
-                    new Grid(part.tile().loops().getFirst(), part.tile().loops().getLast()));
+                    new Grid(part.tile().loops().getFirst(), part.tile().loops().getLast()),
+                    0,
+                    0,
+                    "");
             for (int share = 0; share < 3; share++) {
                 new Piece(part, part.numbered(true), mark, null, null)
                         .run(MemorySegment.NULL, 0, MemorySegment.NULL, 0, share, 3);
@@ -125,6 +128,22 @@ class PassesTest {
     }
 
     @Test
+    void aNarrowingCastCanComeBeforeTheRearranging() {
+        Staging staging = Staging.castFirst(move(dense(3, 100).transpose(), FLOATS, BYTES));
+        assertEquals("[300 x (4 -> 1)]", staging.gather().loops().toString());
+        assertEquals(
+                "[100 x (1 -> 3), 3 x (100 -> 1)]", staging.scatter().loops().toString());
+    }
+
+    @Test
+    void aGatherTakesChannelsAsLinesAndWholeVectorsAsSteps() {
+        GatherMatcher.Gather gather = GatherMatcher.match(move(dense(4000, 3).transpose(), BYTES, FLOATS));
+        assertEquals("3 x (1 -> 16000)", gather.block().lines().toString());
+        assertEquals(0, gather.nest().getLast().turnsPerStep() % 8);
+        assertNull(GatherMatcher.match(move(dense(4000, 3).slice(":7, 0"), BYTES, BYTES)));
+    }
+
+    @Test
     void matchingFindsEachRecipe() {
         Map<Class<?>, Move> moves = Map.of(
                 TransposeRecipe.class, transpose(64, 64),
@@ -142,9 +161,9 @@ class PassesTest {
 
     @Test
     void choosingGivesAVectorKernelAStandInAndAScalarOneAReason() {
-        KernelChooser chooser = new KernelChooser(SETTINGS, false);
-        assertInstanceOf(Task.Tiered.class, chooser.choose(transpose(64, 64)));
-        Task scalar = chooser.choose(move(dense(64, 100).slice(":, 0"), FLOATS, FLOATS));
+        KernelChooser chooser = new KernelChooser(SETTINGS);
+        assertInstanceOf(Task.Tiered.class, chooser.decide(transpose(64, 64), null, null));
+        Task scalar = chooser.decide(move(dense(64, 100).slice(":, 0"), FLOATS, FLOATS), null, null);
         assertTrue(assertInstanceOf(Task.KernelCall.class, scalar).remark().contains("too far apart"));
     }
 }

@@ -4,6 +4,7 @@ import dev.weft.memory.kernel.copy.Grid;
 import dev.weft.memory.kernel.copy.Kernel;
 import dev.weft.views.index.Loop;
 import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
 
 /** A C function on the one grid that it was found to suit. Every call first proves that it stays inside both segments. */
 record GridKernel(
@@ -30,6 +31,25 @@ record GridKernel(
                 .repeated(columns.extent(), columns.target().step())
                 .repeated(rows.extent(), rows.target().step());
         return new GridKernel(name, function, MemorySegment.NULL, grid, cellBytes, read, written);
+    }
+
+    /** This as the {@code struct call} of {@code repeat.c}, which is the function {@code repeat}. */
+    NestKernel inside(Nest nest, MemorySegment repeat) {
+        Loop rows = grid.rows();
+        Loop columns = grid.columns();
+        long[] call = {
+            function.address(),
+            rows.extent(),
+            rows.source().step(),
+            rows.target().step(),
+            columns.extent(),
+            columns.source().step(),
+            columns.target().step(),
+            cellBytes
+        };
+        long[] table = Arrays.copyOf(call, call.length + (int) Math.ceilDiv(constants.byteSize(), Long.BYTES));
+        MemorySegment.ofArray(table).asSlice((long) Long.BYTES * call.length).copyFrom(constants);
+        return nest.kernel(name, repeat, table, 0, read, written);
     }
 
     @Override

@@ -7,6 +7,8 @@ import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SymbolLookup;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.concurrent.ThreadLocalRandom;
 
 /** The C library in this jar. */
 final class Library {
@@ -31,7 +33,13 @@ final class Library {
     /** The system loads only files, and keeps what it has loaded once the file is gone. */
     private static SymbolLookup open(byte[] bytes) throws IOException {
         try {
-            Path file = Files.createTempFile("libweft", ".so");
+            // Not createTempFile, whose SecureRandom takes a fresh JVM longer than all the rest. A taken name is
+            // refused.
+            String name =
+                    "libweft" + Long.toHexString(ThreadLocalRandom.current().nextLong()) + ".so";
+            Path file = Files.createFile(
+                    Path.of(System.getProperty("java.io.tmpdir"), name),
+                    PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
             try {
                 return SymbolLookup.libraryLookup(Files.write(file, bytes), Arena.global());
             } finally {

@@ -8,14 +8,19 @@ import dev.weft.memory.kernel.copy.Kernel;
 import dev.weft.memory.kernel.copy.ShuffleRecipe;
 import dev.weft.memory.kernel.index.Action;
 import dev.weft.memory.kernel.index.RowKernel;
+import dev.weft.memory.kernel.stubs.GatherBlock;
+import dev.weft.memory.kernel.stubs.Stepping;
 import dev.weft.memory.kernel.stubs.Stubs;
 import dev.weft.views.index.Loop;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SymbolLookup;
+import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** The provider of the service: huge pages, and the C library's kernels where they suit. */
@@ -27,11 +32,13 @@ public final class NativeStubs implements Stubs {
 
     private static final int CAST_LANES = 16;
 
-    /** What the library casts float32 to. */
-    private static final Set<DType> NARROW =
-            Set.of(DType.FLOAT16, DType.BFLOAT16, DType.INT16, DType.INT8, DType.UINT8);
+    /** The integers that the library casts floats to. */
+    private static final Set<DType> SHORT_INTEGERS = Set.of(DType.INT16, DType.INT8, DType.UINT8);
 
     private static final int SHORTEST_RUN = 16;
+
+    /** Indexed operations ask for theirs in each call, and the system's look-up takes longer than a small job. */
+    private final Map<String, MemorySegment> functions = new ConcurrentHashMap<>();
 
     private @Nullable SymbolLookup library;
     private @Nullable String obstacle = Platform.obstacle();
@@ -92,26 +99,58 @@ public final class NativeStubs implements Stubs {
     }
 
     @Override
+    public Kernel cellMover(int cellBytes, List<Loop> loops) {
+        ByteRange cell = new ByteRange(0, cellBytes);
+        String name = "native copy of " + cellBytes + "-byte cells";
+        return Nest.of(loops).kernel(name, function("weft_cells"), new long[0], cellBytes, cell, cell);
+    }
+
+    @Override
+    public Kernel repeated(Kernel kernel, List<Loop> loops) {
+        return ((GridKernel) kernel).inside(Nest.of(loops), function("weft_repeat"));
+    }
+
+    @Override
+    public @Nullable Kernel gatherer(GatherBlock block, List<Stepping> loops) {
+        LaneCast cast = LaneCast.of(block.from(), block.to());
+        if (cast == null) {
+            return null;
+        }
+        String name = block.from().equals(block.to())
+                ? "native gather of " + block.from().width() + "-byte elements"
+                : "native gather with a cast of " + block.from() + " to " + block.to();
+        return new GatherTable(block, cast)
+                .kernel(name, function("weft_gather" + cast.finish()), new Nest(loops), Byte.SIZE * cast.raised());
+    }
+
+    @Override
     public @Nullable Kernel caster(DType from, DType to, Grid grid) {
-        boolean narrows = from == DType.FLOAT32 && NARROW.contains(to);
-        boolean widens = from == DType.FLOAT16 && to == DType.FLOAT32;
+        boolean exists = from == DType.FLOAT32
+                ? SHORT_INTEGERS.contains(to) || to == DType.FLOAT16 || to == DType.BFLOAT16
+                : from == DType.FLOAT16 && (SHORT_INTEGERS.contains(to) || to == DType.FLOAT32);
         Loop columns = grid.columns();
         boolean adjacent =
                 columns.source().step() == from.byteSize() && columns.target().step() == to.byteSize();
-        if (!(narrows || widens) || !adjacent || columns.extent() < CAST_LANES) {
+        if (!exists || !adjacent || columns.extent() < CAST_LANES) {
             return null;
         }
-        MemorySegment function = function(narrows ? "weft_to_" + to : "weft_from_" + from);
+        MemorySegment function = function("weft_" + from + "_to_" + to);
         return GridKernel.ofCells(
                 "native cast of " + from + " to " + to, function, grid, from.byteSize(), to.byteSize());
     }
 
     @Override
+    public int firstOutside(MemorySegment indices, int indexWidth, long extent) {
+        long count = indices.byteSize() / indexWidth;
+        MemorySegment none = MemorySegment.NULL;
+        return (int) Downcalls.call(
+                function("weft_first_outside"), indices, indexWidth, none, count, none, extent, 0, 0, 0, 0, 0, 0);
+    }
+
+    @Override
     public @Nullable RowKernel indexer(Action action, DType lanes, int rowBytes, int indexWidth, boolean streams) {
-        boolean isLong =
-                rowBytes >= (action == Action.ADD ? CACHE_LINE : Long.BYTES) && rowBytes <= IndexKernel.MOST_BYTES;
-        boolean isElement = action == Action.ADD ? rowBytes == lanes.byteSize() : rowBytes == 4 || rowBytes == 8;
-        if (!(isLong || isElement) || (action == Action.ADD && lanes != DType.FLOAT32 && lanes != DType.FLOAT64)) {
+        if (rowBytes > IndexKernel.MOST_BYTES
+                || (action == Action.ADD && lanes != DType.FLOAT32 && lanes != DType.FLOAT64)) {
             return null;
         }
         String prefix = streams && (rowBytes >= 4 * CACHE_LINE || (rowBytes == 4 && action == Action.TAKE))
@@ -126,6 +165,11 @@ public final class NativeStubs implements Stubs {
     }
 
     private MemorySegment function(String name) {
-        return Objects.requireNonNull(library).findOrThrow(name);
+        MemorySegment known = functions.get(name);
+        if (known == null) {
+            known = Objects.requireNonNull(library).findOrThrow(name);
+            functions.put(name, known);
+        }
+        return known;
     }
 }

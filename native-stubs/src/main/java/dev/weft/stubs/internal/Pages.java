@@ -1,14 +1,9 @@
 package dev.weft.stubs.internal;
 
-import static java.lang.foreign.ValueLayout.JAVA_INT;
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
-
 import java.lang.foreign.Arena;
-import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
-import java.lang.foreign.MemoryLayout;
 import java.lang.foreign.MemorySegment;
-import java.lang.invoke.MethodHandle;
+import java.lang.foreign.SymbolLookup;
 import org.jspecify.annotations.Nullable;
 
 /** Anonymous mappings that are advised to be huge pages before anything touches them. */
@@ -53,38 +48,44 @@ public final class Pages {
         return arena.getClass() != JDK_ARENA || Foreign.isAutomatic(arena.scope());
     }
 
-    /** Linked on first use. Addresses pass as longs: no segment stands behind them yet, or any more. */
+    /**
+     * These take integers alone and ignore further arguments, so they go through the kernels' downcall, and a fresh JVM
+     * links no other. Addresses pass as numbers: no segment stands behind them yet, or any more.
+     */
     private static final class Libc {
-        private static final MethodHandle MMAP =
-                link("mmap", JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_INT, JAVA_INT, JAVA_INT, JAVA_LONG);
-        private static final MethodHandle MADVISE = link("madvise", JAVA_INT, JAVA_LONG, JAVA_LONG, JAVA_INT);
-        private static final MethodHandle MUNMAP = link("munmap", JAVA_INT, JAVA_LONG, JAVA_LONG);
-
-        private static MethodHandle link(String name, MemoryLayout result, MemoryLayout... arguments) {
-            Linker linker = Linker.nativeLinker();
-            return linker.downcallHandle(
-                    linker.defaultLookup().findOrThrow(name), FunctionDescriptor.of(result, arguments));
-        }
+        private static final SymbolLookup LIBC = Linker.nativeLinker().defaultLookup();
+        private static final MemorySegment MMAP = LIBC.findOrThrow("mmap");
+        private static final MemorySegment MADVISE = LIBC.findOrThrow("madvise");
+        private static final MemorySegment MUNMAP = LIBC.findOrThrow("munmap");
 
         static long map(long length) {
-            try {
-                long address = (long) MMAP.invokeExact(0L, length, PROT_READ_WRITE, MAP_PRIVATE_ANONYMOUS, -1, 0L);
-                if (address != MAP_FAILED) {
-                    // Only advice: a kernel that refuses it gives small pages.
-                    int _ = (int) MADVISE.invokeExact(address, length, MADV_HUGEPAGE);
-                }
-                return address;
-            } catch (Throwable e) {
-                throw Downcalls.unchecked(e);
+            long address = call(MMAP, 0, length, PROT_READ_WRITE, MAP_PRIVATE_ANONYMOUS, -1);
+            if (address != MAP_FAILED) {
+                // Only advice: a kernel that refuses it gives small pages.
+                call(MADVISE, address, length, MADV_HUGEPAGE, 0, 0);
             }
+            return address;
         }
 
         static void unmap(long address, long length) {
-            try {
-                int _ = (int) MUNMAP.invokeExact(address, length);
-            } catch (Throwable e) {
-                throw Downcalls.unchecked(e);
-            }
+            call(MUNMAP, address, length, 0, 0, 0);
+        }
+
+        private static long call(MemorySegment function, long a, long b, long c, long d, long e) {
+            return Downcalls.call(
+                    function,
+                    MemorySegment.ofAddress(a),
+                    b,
+                    MemorySegment.ofAddress(c),
+                    d,
+                    MemorySegment.ofAddress(e),
+                    0,
+                    0,
+                    0,
+                    0,
+                    0,
+                    0,
+                    0);
         }
     }
 }

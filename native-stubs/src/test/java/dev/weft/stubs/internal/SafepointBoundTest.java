@@ -125,6 +125,7 @@ class SafepointBoundTest {
         List<Object> inside = new ArrayList<>();
         switch (part) {
             case GridKernel kernel -> handed.accept(bytesOf(kernel));
+            case NestKernel kernel -> handed.accept(bytesOf(kernel));
             case Object[] array -> inside.addAll(Arrays.asList(array));
             case Collection<?> collection -> inside.addAll(collection);
             case Object _
@@ -140,6 +141,16 @@ class SafepointBoundTest {
         for (Object next : inside) {
             visit(next, seen);
         }
+    }
+
+    /** The bytes written, from the turns of the nest and the vectors of the table that follows it, if any does. */
+    private static long bytesOf(NestKernel kernel) {
+        MemorySegment words = kernel.constants();
+        long bytes = kernel.tableAt() == 0 ? kernel.cell() : 32 * words.get(JAVA_LONG, kernel.tableAt());
+        for (long loop = 0; loop < words.getAtIndex(JAVA_LONG, 0); loop++) {
+            bytes *= words.getAtIndex(JAVA_LONG, 1 + 5 * loop);
+        }
+        return bytes;
     }
 
     /** Read or written, whichever is more. Only the target's step tells what a shuffle or a cast writes. */

@@ -2,13 +2,17 @@ package dev.weft.memory.kernel.copy;
 
 import dev.weft.memory.element.Bits;
 import dev.weft.memory.element.Conversions;
+import dev.weft.memory.element.Entries;
 import dev.weft.memory.element.Format;
 import dev.weft.memory.kernel.NotInlined;
+import dev.weft.memory.kernel.SegmentKinds;
 import dev.weft.memory.kernel.Templates;
 import dev.weft.views.index.Loop;
 import dev.weft.views.index.Stride;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandles;
+import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The template of the scalar kernels. Only its {@linkplain Templates copies} run. */
@@ -22,7 +26,23 @@ final class ScalarTemplate implements ScalarKernel {
             @Nullable Format from,
             @Nullable Format to,
             Sides sides,
-            @Nullable ConstantSteps steps) {}
+            @Nullable ConstantSteps steps) {
+        // Written out, since a record's own take a fresh JVM milliseconds to link.
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Key key && parts().equals(key.parts());
+        }
+
+        @Override
+        public int hashCode() {
+            return parts().hashCode();
+        }
+
+        private List<@Nullable Object> parts() {
+            return Arrays.<@Nullable Object>asList(
+                    cellBytes, from, to, sides, steps == null ? null : List.of(steps.source(), steps.target()));
+        }
+    }
 
     private static final Key KEY = Templates.key(MethodHandles.lookup(), Key.class);
     private static final @Nullable Format FROM = KEY.from();
@@ -33,12 +53,26 @@ final class ScalarTemplate implements ScalarKernel {
     /** A cell of another size is two moves, which may overlap. */
     private static final int SECOND = KEY.cellBytes() - READ;
 
+    /** Where such cells are adjacent in the target, one wider move does, since the next cell overwrites the excess. */
+    private static final int WIDE = SECOND > 0 && READ < Long.BYTES ? 2 * READ : 0;
+
+    private static final Class<?> IN = SegmentKinds.lanes(KEY.sides().source());
+    private static final Class<?> OUT = SegmentKinds.lanes(KEY.sides().target());
+
+    /** Whether both sides are arrays with a cell in each entry. Those have cheaper checks, and are quick before C2 is done. */
+    private static final boolean IN_ENTRIES = SECOND == 0
+            && SegmentKinds.hasEntriesOf(KEY.sides().source(), READ)
+            && SegmentKinds.hasEntriesOf(KEY.sides().target(), WRITTEN);
+
     @Override
     @NotInlined
     public void run(MemorySegment source, long from, MemorySegment target, long to, Grid grid) {
         Loop rows = grid.rows();
         Loop columns = grid.columns();
         int count = (int) columns.extent();
+        if (IN_ENTRIES && inArrays(source, from, target, to, grid)) {
+            return;
+        }
         for (int row = 0; row < (int) rows.extent(); row++) {
             long read = from + rows.source().at(row);
             long written = to + rows.target().at(row);
@@ -69,6 +103,19 @@ final class ScalarTemplate implements ScalarKernel {
             int count) {
         MemorySegment in = KEY.sides().source().cast(source);
         MemorySegment out = KEY.sides().target().cast(target);
+        if (WIDE > 0
+                && targetStep == READ + SECOND
+                && Math.max(from, from + (count - 1) * sourceStep) + WIDE <= in.byteSize()) {
+            for (int k = 0; k < count - 1; k++) {
+                Bits.store(
+                        out,
+                        to + (long) k * (READ + SECOND),
+                        WIDE,
+                        Bits.load(in, from + k * (STEPS == null ? sourceStep : STEPS.source()), WIDE));
+            }
+            cell(in, from + (count - 1) * sourceStep, out, to + (count - 1) * targetStep);
+            return;
+        }
         if (STEPS != null) {
             for (int k = 0; k < count; k++) {
                 cell(in, from + k * STEPS.source(), out, to + k * STEPS.target());
@@ -79,6 +126,42 @@ final class ScalarTemplate implements ScalarKernel {
         long written = to;
         for (int k = 0; k < count; k++, read += sourceStep, written += targetStep) {
             cell(in, read, out, written);
+        }
+    }
+
+    /** Returns false, and does nothing, unless every cell is an entry of an array that shows itself. */
+    private static boolean inArrays(MemorySegment source, long from, MemorySegment target, long to, Grid grid) {
+        Object in = source.heapBase().orElse(null);
+        Object out = target.heapBase().orElse(null);
+        Loop rows = grid.rows();
+        Loop columns = grid.columns();
+        long read = source.address() + from;
+        long written = target.address() + to;
+        if (in == null
+                || out == null
+                || !rows.isEven()
+                || !columns.isEven()
+                || (read | rows.source().step() | columns.source().step()) % READ != 0
+                || (written | rows.target().step() | columns.target().step()) % WRITTEN != 0) {
+            return false;
+        }
+        for (int row = 0; row < (int) rows.extent(); row++) {
+            entries(
+                    in,
+                    (int) ((read + rows.source().at(row)) / READ),
+                    (int) ((STEPS == null ? columns.source().step() : STEPS.source()) / READ),
+                    out,
+                    (int) ((written + rows.target().at(row)) / WRITTEN),
+                    (int) ((STEPS == null ? columns.target().step() : STEPS.target()) / WRITTEN),
+                    (int) columns.extent());
+        }
+        return true;
+    }
+
+    private static void entries(
+            Object source, int from, int sourceStep, Object target, int to, int targetStep, int count) {
+        for (int k = 0; k < count; k++) {
+            Entries.set(target, to + k * targetStep, OUT, converted(Entries.get(source, from + k * sourceStep, IN)));
         }
     }
 

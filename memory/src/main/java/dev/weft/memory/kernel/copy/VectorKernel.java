@@ -26,8 +26,8 @@ public final class VectorKernel implements Kernel {
         return specialisation.choose(byteSize, eager) != null;
     }
 
-    public boolean isProved() {
-        return specialisation.isProved();
+    public Specialisation<?> specialisation() {
+        return specialisation;
     }
 
     @Override

@@ -74,16 +74,10 @@ public interface Packer {
     }
 
     /** The best that is ready for these segments. */
-    static Packer choose(
-            Settings settings,
-            int width,
-            MemorySegment spread,
-            MemorySegment mask,
-            MemorySegment packed,
-            boolean eager) {
+    static Packer choose(Settings settings, int width, MemorySegment spread, MemorySegment mask, MemorySegment packed) {
         Key key =
                 new Key(width, settings.bits(Knob.SELECT_BITS), spread.getClass(), mask.getClass(), packed.getClass());
-        Packer vector = key.usesVectors() ? Specialisation.of(key).choose(spread.byteSize(), eager) : null;
+        Packer vector = key.usesVectors() ? Specialisation.of(key).choose(spread.byteSize(), settings.isEager()) : null;
         return vector != null ? vector : key.withoutVectors().build();
     }
 

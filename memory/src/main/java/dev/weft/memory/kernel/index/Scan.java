@@ -44,9 +44,10 @@ public interface Scan {
     }
 
     /** The best that is ready for all of a segment, which is not mapped. */
-    static Scan choose(Settings settings, MemorySegment segment, int width, boolean eager) {
+    static Scan choose(Settings settings, MemorySegment segment, int width) {
         Key key = new Key(segment.getClass(), width, settings.bits(Knob.RUN_BITS));
-        Scan vector = key.vectorBits() > 0 ? Specialisation.of(key).choose(segment.byteSize(), eager) : null;
+        Scan vector =
+                key.vectorBits() > 0 ? Specialisation.of(key).choose(segment.byteSize(), settings.isEager()) : null;
         return vector != null ? vector : key.withoutVectors().build();
     }
 

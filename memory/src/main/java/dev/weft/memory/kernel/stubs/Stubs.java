@@ -6,8 +6,10 @@ import dev.weft.memory.kernel.copy.Kernel;
 import dev.weft.memory.kernel.copy.ShuffleRecipe;
 import dev.weft.memory.kernel.index.Action;
 import dev.weft.memory.kernel.index.RowKernel;
+import dev.weft.views.index.Loop;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,9 +43,22 @@ public interface Stubs {
     @Nullable
     Kernel shuffler(ShuffleRecipe recipe, Grid grid, boolean streams);
 
+    /** The kernel that moves cells of up to 16 bytes one by one, in some even loops. It takes no grid. */
+    Kernel cellMover(int cellBytes, List<Loop> loops);
+
+    /** One of the kernels that take a grid, inside some even loops. It then takes none. */
+    Kernel repeated(Kernel kernel, List<Loop> loops);
+
+    /** The kernel that moves a block at each step of some loops, if it can make the block's cast. It takes no grid. */
+    @Nullable
+    Kernel gatherer(GatherBlock block, List<Stepping> loops);
+
     /** The kernel for a cast, in native byte order, that needs instructions which the Vector API lacks. */
     @Nullable
     Kernel caster(DType from, DType to, Grid grid);
+
+    /** Where the first of these indices is that lies outside an axis of this extent, or their count if none does. */
+    int firstOutside(MemorySegment indices, int indexWidth, long extent);
 
     /**
      * The kernel that reads indices of 4 or 8 bytes, and prefetches their rows.

@@ -40,7 +40,6 @@ final class CountedMask {
     private final int width;
     private final Workers workers;
     private final Settings settings;
-    private final boolean eager;
     private final Tiles tiles;
     private final int parts;
     /** Where each part starts on the packed side, and then where the last ends. */
@@ -51,7 +50,6 @@ final class CountedMask {
         this.width = width;
         this.workers = workers;
         this.settings = settings;
-        this.eager = settings.isEagerFor(mask.size());
         this.tiles = Tiles.inOrder(mask.shape(), Scratch.ROOM / width);
         this.parts = workers.parts(tiles.count());
         this.starts = new long[parts + 1];
@@ -76,8 +74,8 @@ final class CountedMask {
                 MemorySegment spread = spreadBuffer.read(tile.of(source)).reach();
                 Operand rest = target.narrow(0, next, Math.min(end - next, flags.byteSize()));
                 MemorySegment packed = (inPlace ? rest : packedBuffer.blank(rest.shape())).reach();
-                int count = Packer.choose(settings, width, spread, flags, packed, eager)
-                        .pack(spread, flags, packed, 0, 0);
+                int count =
+                        Packer.choose(settings, width, spread, flags, packed).pack(spread, flags, packed, 0, 0);
                 if (!inPlace) {
                     packedBuffer.store(rest.corner(count));
                 }
@@ -143,6 +141,6 @@ final class CountedMask {
     }
 
     private int countSet(MemorySegment flags) {
-        return Scan.choose(settings, flags, 1, eager).countSet(flags, 0, (int) flags.byteSize());
+        return Scan.choose(settings, flags, 1).countSet(flags, 0, (int) flags.byteSize());
     }
 }

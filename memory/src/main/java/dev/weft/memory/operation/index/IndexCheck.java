@@ -7,32 +7,38 @@ import dev.weft.memory.execution.Operand;
 import dev.weft.memory.execution.Scratch;
 import dev.weft.memory.execution.Workers;
 import dev.weft.memory.kernel.index.Scan;
+import dev.weft.memory.kernel.stubs.Stubs;
+import dev.weft.memory.kernel.stubs.StubsLoader;
+import dev.weft.memory.machine.Knob;
 import dev.weft.memory.machine.Settings;
 import dev.weft.memory.operation.Arguments;
 import dev.weft.memory.plan.StagingBuffer;
 import dev.weft.memory.tile.Tiles;
 import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
 
 /** The pass that throws if an index lies outside an axis of this extent. */
 record IndexCheck(Arguments arguments, long extent, Threads threads, Settings settings) {
     void run(Operand indices) {
         Tiles tiles = Tiles.inOrder(indices.shape(), Scratch.ROOM / Long.BYTES);
-        boolean eager = settings.isEagerFor(indices.byteSize());
+        Stubs stubs = indices.byteSize() >= settings.bytes(Knob.NATIVE_INDEX_KIB) ? StubsLoader.stubs(settings) : null;
         Workers.of(threads, settings, indices.byteSize(), indices).share(tiles.count(), (first, end) -> {
             try (Scratch scratch = Scratch.borrow()) {
                 StagingBuffer buffer =
                         new StagingBuffer(scratch.room(0), Format.nativeOrder(indices.dtype()), settings);
                 for (long tile = first; tile < end; tile++) {
-                    check(buffer.read(tiles.get(tile).of(indices)), eager);
+                    check(buffer.read(tiles.get(tile).of(indices)), stubs);
                 }
             }
         });
     }
 
-    private void check(Operand dense, boolean eager) {
+    private void check(Operand dense, @Nullable Stubs stubs) {
         MemorySegment indices = dense.reach();
         int width = dense.width();
-        long bad = Scan.choose(settings, indices, width, eager).firstOutside(indices, 0, (int) dense.size(), extent);
+        long bad = stubs != null
+                ? stubs.firstOutside(indices, width, extent)
+                : Scan.choose(settings, indices, width).firstOutside(indices, 0, (int) dense.size(), extent);
         if (bad < dense.size()) {
             throw new IndexOutOfBoundsException(arguments.name().get() + ": index "
                     + Bits.load(indices, bad * width, width) + " is outside the axis, of extent " + extent);

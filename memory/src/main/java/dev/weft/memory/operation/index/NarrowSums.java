@@ -29,6 +29,9 @@ record NarrowSums(Threads threads, Settings settings, Temporaries temporaries) {
     private static final Format FLOATS = Format.nativeOrder(DType.FLOAT32);
     private static final Format LONGS = Format.nativeOrder(DType.INT64);
 
+    /** All the memory behind a table is copied if it has at most so many elements for each term. */
+    private static final int SMALL_TABLE = 2;
+
     /** The indices have been checked, and no operand overlaps the table. */
     void add(IndexedWork work) {
         long count = 1;
@@ -41,11 +44,31 @@ record NarrowSums(Threads threads, Settings settings, Temporaries temporaries) {
         if (count == 1 && work.table().isOneToOne()) {
             // Each element gets one term.
             IndexScheduler.run(work, threads, settings);
+        } else if (work.table().layout().sourceShape().size() / SMALL_TABLE
+                        <= work.shape().size()
+                && (!wholeSlices || count > work.extent())) {
+            inWideCopy(work);
         } else if (wholeSlices) {
             bySlices(work, count);
         } else {
             byElements(work);
         }
+    }
+
+    /** The same view of a float32 copy of the memory takes the terms, on the ordinary kernels. */
+    private void inWideCopy(IndexedWork work) {
+        Operand table = work.table();
+        Shape line = Shape.of(table.layout().sourceShape().size());
+        Operand memory = Operand.dense(table.segment(), table.format(), line);
+        Operand wide = temporaries.allocate(FLOATS, line);
+        Operand before = temporaries.allocate(table.format(), line);
+        Operand after = temporaries.allocate(table.format(), line);
+        Copy.run(memory, wide, threads, settings);
+        Copy.run(wide, before, threads, settings);
+        Operand sums = new Operand(wide.segment(), FLOATS, table.layout());
+        IndexScheduler.run(work.with(sums, work.indices(), work.stream()), threads, settings);
+        Copy.run(wide, after, threads, settings);
+        Changes.write(before.segment(), after.segment(), memory.reach(), table.width());
     }
 
     /** So many slices are added, each to a whole slice of the table. */

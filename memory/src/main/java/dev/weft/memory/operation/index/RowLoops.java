@@ -124,7 +124,7 @@ final class RowLoops {
         if (kernel != null) {
             return kernel;
         }
-        boolean eager = settings.isEagerFor(footprint);
+        boolean eager = settings.isEager();
         if (!strided) {
             return new ViewKernel(map, format, row, work.movedBytes(), eager);
         }

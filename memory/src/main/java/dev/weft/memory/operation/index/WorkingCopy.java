@@ -1,10 +1,7 @@
 package dev.weft.memory.operation.index;
 
-import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
-
 import dev.weft.memory.DType;
 import dev.weft.memory.execution.Operand;
-import dev.weft.memory.execution.PageFaults;
 import dev.weft.memory.execution.Scratch;
 import java.lang.foreign.MemorySegment;
 
@@ -44,16 +41,8 @@ final class WorkingCopy implements AutoCloseable {
         return copy;
     }
 
-    /** Writes only what has changed, since other threads may be writing the other elements. */
     void commit() {
-        MemorySegment before = scratch.segment().asSlice(ROOM);
-        for (int at = 0; at < (int) real.byteSize(); at += Integer.BYTES) {
-            int word = copy.segment().get(JAVA_INT_UNALIGNED, at);
-            if (word != before.get(JAVA_INT_UNALIGNED, at)) {
-                real.set(JAVA_INT_UNALIGNED, at, word);
-            }
-        }
-        PageFaults.report();
+        Changes.write(scratch.segment().asSlice(ROOM), copy.segment(), real, Integer.BYTES);
     }
 
     @Override

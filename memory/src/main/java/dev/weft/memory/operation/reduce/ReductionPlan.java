@@ -102,7 +102,7 @@ final class ReductionPlan {
         boolean onHeap = !staged && !source.segment().isNative();
         this.key = new Fold.Key(operator, input, partial, onHeap, settings.bits(Knob.RUN_BITS), 0);
         this.tiles = new Tiles(extents, sizes(along, inRows));
-        this.eager = settings.isEagerFor(source.byteSize());
+        this.eager = settings.isEager();
     }
 
     /** Remembers the plans for plain strides alone, since other maps may hold large tables. */

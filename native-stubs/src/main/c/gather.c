@@ -1,0 +1,133 @@
+/*
+ * Any pattern of bytes, given as a table. Each half of a vector of the target is the OR of byte shuffles of some 16-byte
+ * loads. That covers reversals, strides, channels, patches, transposes of odd cells, byte swaps and most widening casts.
+ */
+#include "nest.h"
+
+#if defined(__x86_64__)
+
+enum { MOST_STEPS = 4, MOST_LINES = 4 };
+
+/* A load, and what each vector of a group picks from it. The vectors lie on different lines of the target. */
+struct load {
+    int64_t low, high;
+    struct {
+        int64_t target;
+        char picks[32];
+    } lines[];
+};
+
+/* GatherTable.java writes this. Every group has the same number of lines and of loads. */
+struct table {
+    int64_t groups, lines, loads;
+    char entries[];
+};
+
+/* What becomes of the gathered lanes. */
+enum finish { AS_THEY_ARE, TO_FLOAT32, BYTE_TO_FLOAT16, BYTE_TO_BFLOAT16 };
+
+/* Both types hold a byte exactly. Scaling by the difference of the biases leaves a float16 in the middle bits. */
+INLINE __m256i half_float(__m256i ints, enum finish finish) {
+    __m256 floats = _mm256_cvtepi32_ps(ints);
+    return finish == BYTE_TO_BFLOAT16
+               ? _mm256_srli_epi32((__m256i)floats, 16)
+               : _mm256_srli_epi32((__m256i)_mm256_mul_ps(floats, _mm256_set1_ps(0x1p-112f)), 13);
+}
+
+INLINE __m256i finished(__m256i lanes, __m256 scale, enum finish finish) {
+    if (finish == AS_THEY_ARE) {
+        return lanes;
+    }
+    if (finish == TO_FLOAT32) {
+        return (__m256i)_mm256_mul_ps(_mm256_cvtepi32_ps(lanes), scale);
+    }
+    __m256i low = half_float(_mm256_and_si256(lanes, _mm256_set1_epi32(0xffff)), finish);
+    return _mm256_or_si256(low, _mm256_slli_epi32(half_float(_mm256_srli_epi32(lanes, 16), finish), 16));
+}
+
+/* What is the same for a whole call. All but the pointers are constants where this is inlined. */
+struct form {
+    const char *first, *end;
+    int64_t loads;
+    int lines;
+    enum finish finish;
+    __m256 scale;
+};
+
+/* Some steps that follow each other along the innermost loop, and share each read of the table. */
+INLINE void steps(const char *source, int64_t read, char *target, int64_t written, int count, struct form form) {
+    const char *next = form.first;
+    do {
+        const struct load *first = (const struct load *)next;
+        __m256i lanes[MOST_LINES][MOST_STEPS] = {0};
+        _Pragma("GCC unroll 4") for (int64_t left = form.loads; left > 0; left--) {
+            const struct load *entry = (const struct load *)next;
+            const char *low = source + entry->low, *high = source + entry->high;
+            UNROLLED for (int k = 0; k < count; k++) {
+                __m256i both = _mm256_loadu2_m128i((const __m128i *)(high + k * read), (const __m128i *)(low + k * read));
+                UNROLLED for (int line = 0; line < form.lines; line++) {
+                    lanes[line][k] =
+                        _mm256_or_si256(lanes[line][k], _mm256_shuffle_epi8(both, load(entry->lines[line].picks)));
+                }
+            }
+            next = (const char *)&entry->lines[form.lines];
+        }
+        UNROLLED for (int line = 0; line < form.lines; line++) {
+            char *out = target + first->lines[line].target;
+            UNROLLED for (int k = 0; k < count; k++) {
+                store(out + k * written, finished(lanes[line][k], form.scale, form.finish));
+            }
+        }
+    } while (next < form.end);
+}
+
+INLINE void row(const char *source, char *target, const struct loop *loop, struct form form) {
+    /* The vectors of so many steps stay in registers. */
+    const int count = form.lines <= 2 ? MOST_STEPS : MOST_STEPS / 2;
+    const int64_t read = loop->source, written = loop->target;
+    const int slides = loop->last_target != (loop->turns - 1) * written;
+    int64_t from = 0, to = 0, left = loop->turns - slides;
+    for (; left >= count; left -= count, from += count * read, to += count * written) {
+        steps(source + from, read, target + to, written, count, form);
+    }
+    for (left += slides; left > 0; left--, from += read, to += written) {
+        steps(source + (left > 1 ? from : loop->last_source), 0, target + (left > 1 ? to : loop->last_target), 0, 1, form);
+    }
+}
+
+#define WITH(count, size)                                                                                              \
+    if (table->lines == (count) && table->loads == (size)) {                                                           \
+        int64_t turn[MOST_LOOPS] = {0};                                                                                \
+        do {                                                                                                           \
+            row(source + from, target + to, nest->loops, (struct form){first, end, size, count, finish, scale});       \
+        } while (advance(nest, turn, &from, &to));                                                                     \
+        return;                                                                                                        \
+    }
+
+#define WITH_LINES(count) WITH(count, 1) WITH(count, 2) WITH(count, 3) WITH(count, 4) WITH(count, table->loads)
+
+INLINE void gather(const char *source, int64_t from, char *target, int64_t to, const struct nest *nest,
+                   const struct table *table, __m256 scale, enum finish finish) {
+    const struct load *entry = (const struct load *)table->entries;
+    const char *first = table->entries;
+    const char *end = first + table->groups * table->loads * ((const char *)&entry->lines[table->lines] - first);
+    WITH_LINES(1)
+    WITH_LINES(2)
+    WITH_LINES(3)
+    WITH_LINES(4)
+}
+
+/* In a cast to float32, the integers lie `cell` bits up in their lanes, which keeps their sign. */
+#define GATHER(name, finish)                                                                                           \
+    EXPORT AVX2 NEST_KERNEL(name) {                                                                                    \
+        gather(source, from, target, to, constants, (const void *)((const char *)constants + table_at),                \
+               _mm256_set1_ps(1.0f / (float)(1 << cell)), finish);                                                     \
+        return 0;                                                                                                      \
+    }
+
+GATHER(weft_gather, AS_THEY_ARE)
+GATHER(weft_gather_to_float32, TO_FLOAT32)
+GATHER(weft_gather_to_float16, BYTE_TO_FLOAT16)
+GATHER(weft_gather_to_bfloat16, BYTE_TO_BFLOAT16)
+
+#endif

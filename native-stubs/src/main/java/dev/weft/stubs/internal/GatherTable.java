@@ -1,0 +1,142 @@
+package dev.weft.stubs.internal;
+
+import static dev.weft.memory.kernel.stubs.GatherBlock.LOAD_BYTES;
+import static dev.weft.memory.kernel.stubs.GatherBlock.VECTOR_BYTES;
+
+import dev.weft.memory.kernel.stubs.GatherBlock;
+import dev.weft.views.index.Loop;
+import java.lang.foreign.MemorySegment;
+import java.nio.LongBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+
+/** A block as the table of {@code gather.c}. No load reaches outside the range between the block's own elements. */
+final class GatherTable {
+    /** Stands for the source of a byte that is zero, or has its load already. */
+    private static final long NONE = Long.MAX_VALUE;
+
+    /** Eight indices for which a byte shuffle gives 0. */
+    private static final long NO_PICKS = 0x8080808080808080L;
+
+    /** The most lines whose vectors share their loads. */
+    private static final int MOST_LINES = 4;
+
+    private static final int LOAD_WORDS = 2;
+    private static final int LINE_WORDS = 1 + VECTOR_BYTES / Long.BYTES;
+
+    /** The source of each byte of the first line. */
+    private final long[] bytes;
+
+    private final Loop lines;
+    private final int groupLines;
+    private final ByteRange read;
+    private final ByteRange written;
+    /** The loads of each group. */
+    private final List<List<long[]>> groups = new ArrayList<>();
+
+    GatherTable(GatherBlock block, LaneCast cast) {
+        long[] elements = block.sources();
+        int width = block.to().width();
+        this.bytes = new long[elements.length * width];
+        long lowest = 0;
+        long highest = 0;
+        for (int at = 0; at < width; at++) {
+            int source = cast.sourceOf(at);
+            for (int k = 0; k < elements.length; k++) {
+                bytes[k * width + at] = source < 0 ? NONE : elements[k] + source;
+                lowest = Math.min(lowest, elements[k]);
+                highest = Math.max(highest, elements[k]);
+            }
+        }
+        this.lines = block.lines();
+        int count = (int) lines.extent();
+        this.groupLines = Math.ceilDiv(count, Math.ceilDiv(count, MOST_LINES));
+        this.read = new ByteRange(
+                lowest + lines.source().lowest(count),
+                highest + lines.source().highest(count) + block.from().width());
+        this.written =
+                new ByteRange(lines.target().lowest(count), lines.target().highest(count) + bytes.length);
+        Objects.checkFromIndexSize(0, LOAD_BYTES, read.end() - read.first());
+        // The last group and the last vector of a line slide back over the ones before.
+        for (int line = 0; line < count; line += groupLines) {
+            for (int next = 0; next < bytes.length; next += VECTOR_BYTES) {
+                groups.add(loadsOf(Math.min(line, count - groupLines), Math.min(next, bytes.length - VECTOR_BYTES)));
+            }
+        }
+    }
+
+    /** Covers the sources of each half with the fewest loads, from the lowest on. */
+    private List<long[]> loadsOf(int firstLine, int firstByte) {
+        List<long[]> loads = new ArrayList<>();
+        loads.add(idleLoad(firstLine, firstByte));
+        for (int half = 0; half < 2; half++) {
+            long[] left = new long[groupLines * LOAD_BYTES];
+            for (int k = 0; k < left.length; k++) {
+                long source = bytes[firstByte + half * LOAD_BYTES + k % LOAD_BYTES];
+                left[k] = source == NONE ? NONE : source + lines.source().at(firstLine + k / LOAD_BYTES);
+            }
+            for (int count = 0; lowest(left) != NONE; count++) {
+                if (count == loads.size()) {
+                    loads.add(idleLoad(firstLine, firstByte));
+                }
+                pick(left, half, loads.get(count));
+            }
+        }
+        return loads;
+    }
+
+    private void pick(long[] left, int half, long[] load) {
+        long start = Math.min(lowest(left), read.end() - LOAD_BYTES);
+        load[half] = start;
+        for (int k = 0; k < left.length; k++) {
+            if (left[k] < start + LOAD_BYTES) {
+                int at = half * LOAD_BYTES + k % LOAD_BYTES;
+                int word = LOAD_WORDS + k / LOAD_BYTES * LINE_WORDS + 1 + at / Long.BYTES;
+                load[word] ^= (0x80 | (left[k] - start)) << (at % Long.BYTES * Byte.SIZE);
+                left[k] = NONE;
+            }
+        }
+    }
+
+    private static long lowest(long[] sources) {
+        long lowest = NONE;
+        for (long source : sources) {
+            lowest = Math.min(lowest, source);
+        }
+        return lowest;
+    }
+
+    private long[] idleLoad(int firstLine, int firstByte) {
+        long[] load = new long[LOAD_WORDS + groupLines * LINE_WORDS];
+        Arrays.fill(load, NO_PICKS);
+        Arrays.fill(load, 0, LOAD_WORDS, read.first());
+        for (int line = 0; line < groupLines; line++) {
+            load[LOAD_WORDS + line * LINE_WORDS] = lines.target().at(firstLine + line) + firstByte;
+        }
+        return load;
+    }
+
+    NestKernel kernel(String name, MemorySegment function, Nest nest, int raisedBits) {
+        int loads = 1;
+        for (List<long[]> group : groups) {
+            loads = Math.max(loads, group.size());
+        }
+        long[] idle = idleLoad(0, 0);
+        LongBuffer table = LongBuffer.allocate(3 + groups.size() * loads * idle.length);
+        table.put(groups.size()).put(groupLines).put(loads);
+        for (List<long[]> group : groups) {
+            for (int k = 0; k < loads; k++) {
+                table.put(k < group.size() ? group.get(k) : idle);
+            }
+        }
+        return nest.kernel(
+                name + ", " + loads + " loads for " + groupLines + " of " + groups.size() * groupLines + " vectors",
+                function,
+                table.array(),
+                raisedBits,
+                read,
+                written);
+    }
+}
