@@ -29,8 +29,8 @@ final class ScalarRow implements Row {
             copy(indexed, tableAt, dense, streamAt, bytes);
         } else if (KEY.action() == Action.PUT) {
             copy(dense, streamAt, indexed, tableAt, bytes);
-        } else if (FIXED == WIDTH) {
-            add(dense, streamAt, indexed, tableAt);
+        } else if (FIXED != ANY && FIXED <= 4 * WIDTH) {
+            addFew(dense, streamAt, indexed, tableAt);
         } else {
             int lanes = (FIXED == ANY ? bytes : FIXED) / WIDTH;
             for (int k = 0; k < lanes; k++) {
@@ -46,10 +46,27 @@ final class ScalarRow implements Row {
         }
         // The last word may overlap the one before it.
         int last = FIXED - WORD;
-        for (int k = 0; k < last; k += WORD) {
+        if (last > 0) {
+            Bits.store(target, to, WORD, Bits.load(source, from, WORD));
+        }
+        for (int k = WORD; k < last; k += WORD) {
             Bits.store(target, to + k, WORD, Bits.load(source, from + k, WORD));
         }
         Bits.store(target, to + last, WORD, Bits.load(source, from + last, WORD));
+    }
+
+    /** A loop of so few turns fails the JIT's guesses, and sends its caller back to the interpreter several times. */
+    private static void addFew(MemorySegment source, long from, MemorySegment target, long to) {
+        add(source, from, target, to);
+        if (FIXED > WIDTH) {
+            add(source, from + WIDTH, target, to + WIDTH);
+        }
+        if (FIXED > 2 * WIDTH) {
+            add(source, from + 2L * WIDTH, target, to + 2L * WIDTH);
+        }
+        if (FIXED > 3 * WIDTH) {
+            add(source, from + 3L * WIDTH, target, to + 3L * WIDTH);
+        }
     }
 
     private static void add(MemorySegment source, long from, MemorySegment target, long to) {
