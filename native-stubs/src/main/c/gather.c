@@ -4,6 +4,8 @@
  */
 #include "nest.h"
 
+#include <stddef.h>
+
 #if defined(__x86_64__)
 
 enum { MOST_STEPS = 4, MOST_LINES = 4 };
@@ -68,6 +70,8 @@ INLINE void steps(const char *source, int64_t read, char *target, int64_t writte
                 UNROLLED for (int line = 0; line < form.lines; line++) {
                     lanes[line][k] =
                         _mm256_or_si256(lanes[line][k], _mm256_shuffle_epi8(both, load(entry->lines[line].picks)));
+                    /* GCC would put off all the ORs to the end, and spill the shuffles meanwhile. */
+                    __asm__ volatile("" : "+x"(lanes[line][k]));
                 }
             }
             next = (const char *)&entry->lines[form.lines];
@@ -104,6 +108,15 @@ INLINE void row(const char *source, char *target, const struct loop *loop, struc
         return;                                                                                                        \
     }
 
+/* A table of one small group stays in registers, once the compiler sees that no store can change it. */
+#define WITH_ONE_GROUP(count, size)                                                                                    \
+    if (table->groups == 1 && table->lines == (count) && table->loads == (size)) {                                     \
+        _Alignas(struct load) char held[(size) * offsetof(struct load, lines[count])];                                 \
+        memcpy(held, first, sizeof held);                                                                              \
+        const char *first = held, *end = held + sizeof held;                                                           \
+        WITH(count, size)                                                                                              \
+    }
+
 #define WITH_LINES(count) WITH(count, 1) WITH(count, 2) WITH(count, 3) WITH(count, 4) WITH(count, table->loads)
 
 INLINE void gather(const char *source, int64_t from, char *target, int64_t to, const struct nest *nest,
@@ -111,6 +124,8 @@ INLINE void gather(const char *source, int64_t from, char *target, int64_t to, c
     const struct load *entry = (const struct load *)table->entries;
     const char *first = table->entries;
     const char *end = first + table->groups * table->loads * ((const char *)&entry->lines[table->lines] - first);
+    WITH_ONE_GROUP(2, 2)
+    WITH_ONE_GROUP(3, 3)
     WITH_LINES(1)
     WITH_LINES(2)
     WITH_LINES(3)

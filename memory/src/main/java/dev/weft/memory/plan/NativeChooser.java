@@ -42,7 +42,7 @@ record NativeChooser(Settings settings, long footprint, boolean cached, boolean 
     Task choose(Move tile) {
         if (tile.converts()) {
             Task cast = cast(tile);
-            return cast != null ? cast : gather(tile);
+            return cast != null || isWideTranspose(tile) ? cast : gather(tile);
         }
         if (tile.runBytes() >= CACHE_LINE) {
             boolean wins = streams(tile) || (tile.runBytes() <= LONGEST_RUN && reaches(Knob.NATIVE_RUN_KIB));
@@ -95,6 +95,12 @@ record NativeChooser(Settings settings, long footprint, boolean cached, boolean 
                         grid,
                         0,
                         0);
+    }
+
+    /** Such a move is quicker as a transpose and a cast than as one gather. */
+    private static boolean isWideTranspose(Move tile) {
+        Crossing crossing = Crossing.of(tile);
+        return crossing != null && crossing.side() * tile.width() >= CACHE_LINE;
     }
 
     private @Nullable Task transpose(Move tile) {

@@ -11,6 +11,9 @@ final class Training {
 
     public static void main(String[] args) throws IOException {
         Path input = Path.of(args[0], "in.npy");
+        // A copy this small is done in Java, and the later ones in C.
+        Npy.write(input, Tensor.wrap(new float[3 * 4], 3, 4));
+        Main.main(new String[] {"view", input.toString(), input.toString(), "--permute", "1,0"});
         Npy.write(input, Tensor.wrap(new float[30 * 40], 30, 40));
         for (String format : new String[] {"npy", "npz", "safetensors"}) {
             String file = Path.of(args[0], "out." + format).toString();

@@ -1,6 +1,7 @@
 package dev.weft.memory.operation.index;
 
-import dev.weft.memory.element.Bits;
+import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
 import dev.weft.memory.execution.PageFaults;
 import java.lang.foreign.MemorySegment;
 
@@ -8,14 +9,31 @@ import java.lang.foreign.MemorySegment;
 final class Changes {
     private Changes() {}
 
-    /** Stores each word of {@code after} that differs from the one in {@code before}. */
+    /** Stores each word, of 2 or 4 bytes, of {@code after} that differs from the one in {@code before}. */
     static void write(MemorySegment before, MemorySegment after, MemorySegment table, int word) {
-        for (long at = 0; at < table.byteSize(); at += word) {
-            long bits = Bits.load(after, at, word);
-            if (bits != Bits.load(before, at, word)) {
-                Bits.store(table, at, word, bits);
-            }
+        if (word == Short.BYTES) {
+            writeShorts(before, after, table);
+        } else {
+            writeInts(before, after, table);
         }
         PageFaults.report();
+    }
+
+    private static void writeShorts(MemorySegment before, MemorySegment after, MemorySegment table) {
+        for (long at = 0; at < table.byteSize(); at += Short.BYTES) {
+            short bits = after.get(JAVA_SHORT_UNALIGNED, at);
+            if (bits != before.get(JAVA_SHORT_UNALIGNED, at)) {
+                table.set(JAVA_SHORT_UNALIGNED, at, bits);
+            }
+        }
+    }
+
+    private static void writeInts(MemorySegment before, MemorySegment after, MemorySegment table) {
+        for (long at = 0; at < table.byteSize(); at += Integer.BYTES) {
+            int bits = after.get(JAVA_INT_UNALIGNED, at);
+            if (bits != before.get(JAVA_INT_UNALIGNED, at)) {
+                table.set(JAVA_INT_UNALIGNED, at, bits);
+            }
+        }
     }
 }

@@ -19,6 +19,9 @@ final class IndexScheduler {
     /** How many elements are copied in the time that it takes to find one through a view without strides. */
     private static final int LOOKUP_COST = 16;
 
+    /** A table in a file is staged if a take reads one in so many of its elements. */
+    private static final int FILE_SHARE = 2;
+
     // The rooms of scratch memory.
     private static final int OFFSETS = 0;
     private static final int STREAM = 1;
@@ -77,14 +80,15 @@ final class IndexScheduler {
     }
 
     private void runPiece(IndexedWork work) {
-        if (isReady(work)) {
+        boolean stagesFile = readsMostOfFile(work);
+        if (isReady(work) && !stagesFile) {
             runInPlace(work, 0, 1);
             return;
         }
         int width = Math.max(
                 work.table().width(),
                 work.hasUsableIndices() ? 1 : work.indices().width());
-        Tiles tiles = Tiles.inOrder(work.shape(), Scratch.ROOM / width);
+        Tiles tiles = Tiles.inOrder(work.shape(), Scratch.ROOM / width / (stagesFile ? FILE_SHARE : 1));
         Format format = work.table().format();
         try (Scratch scratch = Scratch.borrow()) {
             StagingBuffer table = new StagingBuffer(scratch.room(TABLE), format, settings);
@@ -98,11 +102,21 @@ final class IndexScheduler {
         }
     }
 
-    /** A take first copies a table that has no strides, if it is small and read often enough. */
+    /** Whether a take picks single elements from short lines of a file, and so many that staging the lines is quicker. */
+    private static boolean readsMostOfFile(IndexedWork work) {
+        Operand table = work.table();
+        return work.action() == Action.TAKE
+                && table.isMapped()
+                && work.axis() == table.rank() - 1
+                && work.extent() <= Scratch.ROOM / table.width()
+                && table.size() / FILE_SHARE <= work.shape().size();
+    }
+
+    /** A take first copies a table that has no strides or lies in a file, if it is small and read often enough. */
     private static IndexedWork withStagedTable(IndexedWork work, StagingBuffer buffer) {
         Operand table = work.table();
         boolean pays = work.action() == Action.TAKE
-                && !table.hasStrides()
+                && (!table.hasStrides() || readsMostOfFile(work))
                 && table.byteSize() <= Scratch.ROOM
                 && table.size() <= LOOKUP_COST * work.shape().size();
         return pays ? work.with(buffer.load(table), work.indices(), work.stream()) : work;
