@@ -44,7 +44,7 @@ record GuardedCopies(GuardedSamples samples, StringBuilder plans) {
     }
 
     private void shuffles(DType dtype) {
-        long length = 1100 / dtype.byteSize() | 1;
+        long length = 2100 / dtype.byteSize() | 1;
         copy(samples.noise(dtype, length).flip());
         for (int channels = 2; channels <= 4; channels++) {
             Tensor spaced = samples.noise(dtype, length * channels + 1);
@@ -66,6 +66,7 @@ record GuardedCopies(GuardedSamples samples, StringBuilder plans) {
         copy(samples.noise(dtype, 29, 31, 3).flip(0).permute(1, 0, 2));
         copy(samples.noise(dtype, 3, 5, 3, 7, 5, 3).permute(4, 2, 0, 5, 3, 1));
         copy(samples.noise(dtype, 47, 35).flip().transpose());
+        copy(samples.noise(dtype, 3, 33, 35).permute(0, 2, 1));
         if (StubsLoader.stubs(Settings.current()) != null) {
             copy(samples.noise(dtype, 261, 4096 / dtype.byteSize()).transpose());
         }

@@ -118,7 +118,7 @@ class NativeKernelsTest {
                         "native interleave of " + channels,
                         noise(dtype, channels, 3, 401).permute(1, 2, 0));
                 expectInDense("native shuffle", pixels.flip(2));
-                expectInDense("native gather", noise(dtype, 4, 1301).slice(":, ::" + channels));
+                expectInDense("native gather", noise(dtype, 7, 1301).slice(":, ::" + channels));
             }
             for (int channels = 5; channels <= 7; channels++) {
                 expectInDense(
@@ -126,7 +126,7 @@ class NativeKernelsTest {
                         noise(dtype, channels, 1203).transpose());
             }
             expectInDense("native shuffle", noise(dtype, 5, 331, 3).flip(1));
-            expectInDense("native reversal", noise(dtype, 5, 331).flip(1));
+            expectInDense("native reversal", noise(dtype, 7, 331).flip(1));
         }
     }
 

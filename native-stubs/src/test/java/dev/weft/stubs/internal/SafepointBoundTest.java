@@ -8,6 +8,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.weft.memory.CopyPlan;
 import dev.weft.memory.DType;
 import dev.weft.memory.Tensor;
+import dev.weft.memory.kernel.copy.Grid;
 import dev.weft.memory.kernel.index.Action;
 import dev.weft.memory.kernel.index.RowKernel;
 import dev.weft.memory.kernel.stubs.StubsLoader;
@@ -143,22 +144,34 @@ class SafepointBoundTest {
         }
     }
 
-    /** The bytes written, from the turns of the nest and the vectors of the table that follows it, if any does. */
+    /** The bytes of one step, times the turns of the nest. */
     private static long bytesOf(NestKernel kernel) {
-        MemorySegment words = kernel.constants();
-        long bytes = kernel.tableAt() == 0 ? kernel.cell() : 32 * words.get(JAVA_LONG, kernel.tableAt());
-        for (long loop = 0; loop < words.getAtIndex(JAVA_LONG, 0); loop++) {
-            bytes *= words.getAtIndex(JAVA_LONG, 1 + 5 * loop);
+        long[] nest = kernel.constants().toArray(JAVA_LONG);
+        long[] table = kernel.constants().asSlice(kernel.tableAt()).toArray(JAVA_LONG);
+        long bytes;
+        if (table.length == 0) {
+            bytes = kernel.cell();
+        } else if (kernel.name().contains(" loads for ")) {
+            bytes = 32 * table[0] * table[1];
+        } else {
+            // The struct call of repeat.c.
+            bytes = table[1] * table[4] * bytesOfCell(kernel.name(), table[7], table[6]);
+        }
+        for (int loop = 0; loop < nest[0]; loop++) {
+            bytes *= nest[1 + 5 * loop];
         }
         return bytes;
     }
 
-    /** Read or written, whichever is more. Only the target's step tells what a shuffle or a cast writes. */
     private static long bytesOf(GridKernel kernel) {
-        boolean copiesCells = kernel.cellBytes() > 0 && !kernel.name().contains("cast");
-        long cell = Math.max(
-                kernel.cellBytes(),
-                copiesCells ? 0 : kernel.grid().columns().target().step());
-        return kernel.grid().rows().extent() * kernel.grid().columns().extent() * cell;
+        Grid grid = kernel.grid();
+        long cell = bytesOfCell(
+                kernel.name(), kernel.cellBytes(), grid.columns().target().step());
+        return grid.rows().extent() * grid.columns().extent() * cell;
+    }
+
+    /** Read or written, whichever is more. Only the target's step tells what a shuffle or a cast writes. */
+    private static long bytesOfCell(String name, long cell, long targetStep) {
+        return cell > 0 && !name.contains("cast") ? cell : Math.max(cell, targetStep);
     }
 }

@@ -12,14 +12,14 @@ import dev.weft.memory.operation.Arguments;
 import dev.weft.memory.operation.Temporaries;
 import dev.weft.memory.tile.Extents;
 import dev.weft.views.Shape;
-import java.lang.foreign.MemorySegment;
+import java.lang.foreign.Arena;
 import java.util.Arrays;
 import java.util.Locale;
 
 /** The rules of the operations by index. The stream is the target of a take, and the values of the others. */
 public record ByIndex(Threads threads, Settings settings) {
     private static final Operand ZERO =
-            Operand.dense(MemorySegment.ofArray(new long[1]), Format.nativeOrder(DType.INT64), Shape.of());
+            Operand.dense(Arena.ofAuto().allocate(Long.BYTES), Format.nativeOrder(DType.INT64), Shape.of());
 
     /** Each index names a whole slice of the table: the indices' axes take the place of {@code axis}. */
     public void slices(Action action, Operand table, int axis, Operand indices, Operand stream) {

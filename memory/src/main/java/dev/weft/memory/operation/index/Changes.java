@@ -1,7 +1,8 @@
 package dev.weft.memory.operation.index;
 
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
-import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
+
 import dev.weft.memory.execution.PageFaults;
 import java.lang.foreign.MemorySegment;
 
@@ -9,21 +10,21 @@ import java.lang.foreign.MemorySegment;
 final class Changes {
     private Changes() {}
 
-    /** Stores each word, of 2 or 4 bytes, of {@code after} that differs from the one in {@code before}. */
-    static void write(MemorySegment before, MemorySegment after, MemorySegment table, int word) {
-        if (word == Short.BYTES) {
-            writeShorts(before, after, table);
+    /** Stores what differs between {@code before} and {@code after}, which hold elements of this width. */
+    static void write(MemorySegment before, MemorySegment after, MemorySegment table, int width) {
+        if (width < Integer.BYTES) {
+            writeBytes(before, after, table);
         } else {
             writeInts(before, after, table);
         }
         PageFaults.report();
     }
 
-    private static void writeShorts(MemorySegment before, MemorySegment after, MemorySegment table) {
-        for (long at = 0; at < table.byteSize(); at += Short.BYTES) {
-            short bits = after.get(JAVA_SHORT_UNALIGNED, at);
-            if (bits != before.get(JAVA_SHORT_UNALIGNED, at)) {
-                table.set(JAVA_SHORT_UNALIGNED, at, bits);
+    private static void writeBytes(MemorySegment before, MemorySegment after, MemorySegment table) {
+        for (long at = 0; at < table.byteSize(); at++) {
+            byte bits = after.get(JAVA_BYTE, at);
+            if (bits != before.get(JAVA_BYTE, at)) {
+                table.set(JAVA_BYTE, at, bits);
             }
         }
     }

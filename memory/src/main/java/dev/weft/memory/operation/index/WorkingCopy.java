@@ -42,7 +42,7 @@ final class WorkingCopy implements AutoCloseable {
     }
 
     void commit() {
-        Changes.write(scratch.segment().asSlice(ROOM), copy.segment(), real, Integer.BYTES);
+        Changes.write(scratch.segment().asSlice(ROOM), copy.segment(), real, copy.width());
     }
 
     @Override
