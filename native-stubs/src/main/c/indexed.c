@@ -207,7 +207,10 @@ INLINE int64_t elements(enum action action, char *table, char *stream, const cha
 /* A table of this size stays in the second-level cache, where a prefetch costs more than it saves. */
 enum { NEAR_TABLE = 256 << 10 };
 
-/* Rows of less than a cache line. Those that are taken or put are one to two words long. */
+/* Rows up to this length are never shared out by their address, and are over before the ring of long_rows would pay. */
+enum { LONGEST_SHORT = 256 };
+
+/* Sums of less than a cache line, and copies of one to two words or, if the word is a line, of a few of them. */
 INLINE int64_t short_rows(enum action action, char *table, char *stream, const char *indices, int64_t count,
                           int64_t extent, int64_t step, int64_t bytes, int word, int width) {
     const int64_t prefetched = extent * (step < 0 ? -step : step) <= NEAR_TABLE ? 0 : count - MOST_AHEAD;
@@ -226,14 +229,25 @@ INLINE int64_t short_rows(enum action action, char *table, char *stream, const c
         if (k < prefetched) {
             uint64_t later = index_of(indices, k + MOST_AHEAD, 0, width) * (uint64_t)step;
             prefetch(table, (int64_t)later);
+            for (int64_t at = LINE; word == LINE && at < bytes; at += LINE) {
+                prefetch(table, (int64_t)(later + (uint64_t)at));
+            }
             prefetch(table, (int64_t)(later + (uint64_t)bytes - 1));
         }
         char *row = table + (int64_t)index * step, *dense = stream + k * bytes;
         if (adds(action)) {
             add_short(action, row, dense, bytes);
-        } else {
-            copy_ends(takes(action) ? dense : row, takes(action) ? row : dense, bytes, word);
+            continue;
         }
+        char *target = takes(action) ? dense : row, *source = takes(action) ? row : dense;
+        if (word < LINE) {
+            copy_ends(target, source, bytes, word);
+            continue;
+        }
+        for (int64_t at = 0; at < bytes - LINE; at += LINE) {
+            copy_line(target + at, source + at);
+        }
+        copy_line(target + bytes - LINE, source + bytes - LINE);
     }
     return count;
 }
@@ -252,6 +266,9 @@ INLINE int64_t any_rows(enum action action, char *table, int64_t table_at, char 
                         int64_t count, int64_t extent, int64_t step, int64_t bytes, int64_t low, int64_t high,
                         int width) {
     char *first = table + table_at;
+    if (bytes >= LINE && bytes <= LONGEST_SHORT && (action == TAKE || action == PUT)) {
+        return SHORT_ROWS(LINE);
+    }
     if (bytes >= LINE) {
         return long_rows(action, table, table_at, stream, indices, count, extent, step, bytes, low, high, width);
     }

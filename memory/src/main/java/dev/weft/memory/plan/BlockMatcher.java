@@ -33,7 +33,7 @@ record BlockMatcher(Settings settings, Move move) {
     Match find() {
         int widest = settings.bits(move.runBytes() % Integer.BYTES == 0 ? Knob.SHUFFLE_BITS : Knob.NARROW_SHUFFLE_BITS);
         for (int bits = widest; bits >= Long.SIZE; bits /= 2) {
-            Block block = block(bits / Byte.SIZE);
+            Candidate block = block(bits / Byte.SIZE);
             Match match = block == null ? null : match(block, bits);
             if (match != null) {
                 return match;
@@ -43,16 +43,16 @@ record BlockMatcher(Settings settings, Move move) {
     }
 
     /** Loads may hold lanes that go unused, but stores may not. So whole vectors in the source are only a wish. */
-    private @Nullable Block block(int vectorBytes) {
-        Block block = new Block(move, Loop.ONCE, move.loops(), vectorBytes).wholeIn(true);
+    private @Nullable Candidate block(int vectorBytes) {
+        Candidate block = new Candidate(move, Loop.ONCE, move.loops(), vectorBytes).wholeIn(true);
         if (block == null) {
             return null;
         }
-        Block read = block.wholeIn(false);
-        Block both = read == null ? null : read.wholeIn(true);
+        Candidate read = block.wholeIn(false);
+        Candidate both = read == null ? null : read.wholeIn(true);
         block = both == null ? block : both;
         while (block.vectors() < FEWEST_VECTORS) {
-            Block larger = block.grown(true);
+            Candidate larger = block.grown(true);
             if (larger == null || !larger.isWholeIn(true)) {
                 break;
             }
@@ -61,7 +61,7 @@ record BlockMatcher(Settings settings, Move move) {
         return block;
     }
 
-    private @Nullable Match match(Block block, int bits) {
+    private @Nullable Match match(Candidate block, int bits) {
         BlockRecipe plain = block.recipe();
         Recipe recipe = plain != null && move.converts()
                 ? FusedRecipe.of(plain, move.from(), move.to(), settings.bits(Knob.CAST_BITS))
@@ -77,15 +77,15 @@ record BlockMatcher(Settings settings, Move move) {
     }
 
     /** The loops of a tile that are in the block, as one, and the rest. */
-    private record Block(Move move, Loop cells, List<Loop> rest, int vectorBytes) {
+    private record Candidate(Move move, Loop cells, List<Loop> rest, int vectorBytes) {
         long vectors() {
             return cells.extent() * move.width() / vectorBytes;
         }
 
         /** The least growth that makes whole vectors on one side, or null. */
         @Nullable
-        Block wholeIn(boolean target) {
-            Block block = this;
+        Candidate wholeIn(boolean target) {
+            Candidate block = this;
             while (block != null && !block.isWholeIn(target)) {
                 block = block.grown(target);
             }
@@ -94,7 +94,7 @@ record BlockMatcher(Settings settings, Move move) {
 
         /** With the finest of the other loops on one side, or its least factor. Null if that is too much. */
         @Nullable
-        Block grown(boolean target) {
+        Candidate grown(boolean target) {
             int finest = -1;
             for (int k = 0; k < rest.size(); k++) {
                 long pitch = Move.pitch(rest.get(k), target);
@@ -113,7 +113,7 @@ record BlockMatcher(Settings settings, Move move) {
             if (turns < loop.extent()) {
                 others.add(finest, loop.blocks(turns));
             }
-            return new Block(move, loop.part(0, turns).around(cells), others, vectorBytes);
+            return new Candidate(move, loop.part(0, turns).around(cells), others, vectorBytes);
         }
 
         boolean isWholeIn(boolean target) {

@@ -19,6 +19,9 @@ record KernelChooser(Settings settings) {
     /** Where the longest loop has fewer turns, several are joined through a table. */
     private static final int JOINED_LOOP = 32;
 
+    /** A tile of this size is as a rule one of many. */
+    private static final int LARGE_TILE = 16 << 10;
+
     Task choose(Move tile) {
         return choose(tile, null, null);
     }
@@ -57,8 +60,9 @@ record KernelChooser(Settings settings) {
         boolean joins = longest < 0 || (loops.get(longest).extent() < JOINED_LOOP && ShortLoops.prevailIn(tile));
         Loop columns = joins ? ShortLoops.join(loops) : loops.remove(longest);
         Loop rows = loops.isEmpty() ? Loop.ONCE : loops.removeLast();
-        // A stand-in for a vector kernel is not worth a class of its own.
-        Loop known = remark.isEmpty() ? null : columns;
+        // Constant steps make a class for each, which a stand-in is worth only if it casts much.
+        boolean castsMuch = tile.converts() && tile.byteSize() >= LARGE_TILE;
+        Loop known = remark.isEmpty() && !castsMuch ? null : columns;
         ScalarKernel kernel = tile.converts()
                 ? ScalarKernel.casting(tile.from(), tile.to(), tile.sides(), known)
                 : ScalarKernel.moving(tile.runBytes(), tile.sides(), known);

@@ -132,7 +132,8 @@ final class GatherTable {
             }
         }
         return nest.kernel(
-                name + ", " + loads + " loads for " + groupLines + " of " + groups.size() * groupLines + " vectors",
+                name + ", " + loads + (loads == 1 ? " load for " : " loads for ") + groupLines + " of "
+                        + groups.size() * groupLines + " vectors",
                 function,
                 table.array(),
                 raisedBits,

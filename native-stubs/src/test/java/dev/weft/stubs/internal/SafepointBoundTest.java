@@ -151,7 +151,7 @@ class SafepointBoundTest {
         long bytes;
         if (table.length == 0) {
             bytes = kernel.cell();
-        } else if (kernel.name().contains(" loads for ")) {
+        } else if (kernel.name().endsWith(" vectors")) {
             bytes = 32 * table[0] * table[1];
         } else {
             // The struct call of repeat.c.

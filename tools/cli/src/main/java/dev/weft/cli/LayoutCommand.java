@@ -52,7 +52,7 @@ final class LayoutCommand implements Callable<Integer> {
     public Integer call() throws IOException {
         Layout unswizzled = morton ? inMortonOrder() : parse();
         Layout layout = swizzle == null ? unswizzled : swizzled(unswizzled, swizzle);
-        Picture picture = tile == null ? Picture.of(layout) : Picture.of(layout, Step.shape("--tile", tile));
+        Picture picture = tile == null ? Picture.of(layout) : Picture.of(layout, StepOption.shape("--tile", tile));
         if (svg != null) {
             if (!replace) {
                 Overwriting.requireOnlyPicture(svg);
@@ -71,7 +71,7 @@ final class LayoutCommand implements Callable<Integer> {
     }
 
     private static Layout swizzled(Layout layout, String swizzle) {
-        int[] numbers = Step.ints("--swizzle", swizzle);
+        int[] numbers = StepOption.ints("--swizzle", swizzle);
         if (numbers.length != 3) {
             throw new TypeConversionException(
                     "--swizzle \"" + swizzle + "\": expected the bits, the base and the shift, such as 3,0,3");

@@ -50,7 +50,7 @@ final class ViewCommand implements Callable<Integer> {
     Path output;
 
     @ArgGroup(multiplicity = "0..*", heading = "Steps, applied in the order given:%n")
-    List<Step> steps = new ArrayList<>();
+    List<StepOption> steps = new ArrayList<>();
 
     @Option(
             names = "--tensor",
@@ -146,7 +146,7 @@ final class ViewCommand implements Callable<Integer> {
 
     private Tensor applySteps(Tensor tensor) {
         Tensor view = tensor;
-        for (Step step : steps) {
+        for (StepOption step : steps) {
             view = step.applyTo(view);
         }
         return view;

@@ -86,7 +86,7 @@ public final class ReshardPlan {
             AxisSplit split = to.splits().get(axis);
             long overlaps = 0;
             for (int part = 0; part < split.parts(); part++) {
-                overlaps += Overlap.all(from.splits().get(axis), split.heldAt(split.placeOf(part)))
+                overlaps += SharedRun.all(from.splits().get(axis), split.heldAt(split.placeOf(part)))
                         .size();
             }
             count = Math.multiplyExact(count, overlaps);

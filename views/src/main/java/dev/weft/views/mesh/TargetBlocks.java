@@ -23,7 +23,7 @@ final class TargetBlocks extends AbstractList<Block> implements RandomAccess {
     /** The place of the first replica of the source shard that this same rank holds, or -1 if it holds none. */
     private final int ownShard;
 
-    private final List<List<Overlap>> overlaps = new ArrayList<>();
+    private final List<List<SharedRun>> overlaps = new ArrayList<>();
     private final long count;
 
     TargetBlocks(PlanEnd source, PlanEnd target, int rank) {
@@ -39,7 +39,7 @@ final class TargetBlocks extends AbstractList<Block> implements RandomAccess {
         // An empty shard must not pay for the overlaps of its other axes.
         long product = wanted.stream().anyMatch(ranges -> ranges.count() == 0) ? 0 : 1;
         for (int axis = 0; axis < wanted.size() && product > 0; axis++) {
-            overlaps.add(Overlap.all(source.splits.get(axis), wanted.get(axis)));
+            overlaps.add(SharedRun.all(source.splits.get(axis), wanted.get(axis)));
             product *= overlaps.getLast().size();
         }
         this.count = product;
@@ -58,12 +58,12 @@ final class TargetBlocks extends AbstractList<Block> implements RandomAccess {
     @Override
     public Block get(int index) {
         int rest = Objects.checkIndex(index, size());
-        Overlap[] chosen = new Overlap[overlaps.size()];
+        SharedRun[] chosen = new SharedRun[overlaps.size()];
         long[] sourceOrigin = new long[chosen.length];
         long[] targetOrigin = new long[chosen.length];
         long[] extents = new long[chosen.length];
         for (int axis = chosen.length - 1; axis >= 0; axis--) {
-            List<Overlap> along = overlaps.get(axis);
+            List<SharedRun> along = overlaps.get(axis);
             chosen[axis] = along.get(rest % along.size());
             rest /= along.size();
             sourceOrigin[axis] = chosen[axis].sourceOffset();
@@ -73,7 +73,7 @@ final class TargetBlocks extends AbstractList<Block> implements RandomAccess {
         return new Block(sourceRank(chosen), sourceOrigin, targetOrigin, Shape.of(extents));
     }
 
-    private int sourceRank(Overlap[] chosen) {
+    private int sourceRank(SharedRun[] chosen) {
         int shard = 0;
         for (int axis = 0; axis < chosen.length; axis++) {
             AxisSplit split = source.splits.get(axis);
@@ -92,7 +92,7 @@ final class TargetBlocks extends AbstractList<Block> implements RandomAccess {
      * This rank's number among the targets that read the same box of the source, so that they take its replicas in
      * turn. The rank's own number would not do: the readers of one shard often lie a multiple of the replicas apart.
      */
-    private int turn(Overlap[] chosen) {
+    private int turn(SharedRun[] chosen) {
         int turn = 0;
         for (int axis = 0; axis < chosen.length; axis++) {
             AxisSplit split = target.splits.get(axis);

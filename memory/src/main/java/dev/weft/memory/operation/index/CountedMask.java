@@ -27,7 +27,7 @@ final class CountedMask {
     private static final int PACKED = 2;
 
     /** One thread's work on its tiles. */
-    private interface Step {
+    private interface TileWork {
         /**
          * Handles a tile, and returns the number of its positions that are set.
          *
@@ -118,7 +118,7 @@ final class CountedMask {
         return next;
     }
 
-    private void run(Function<Scratch, Step> steps) {
+    private void run(Function<Scratch, TileWork> steps) {
         workers.run(parts, part -> {
             if (starts[part] < starts[part + 1]) {
                 runPart(part, steps);
@@ -126,10 +126,10 @@ final class CountedMask {
         });
     }
 
-    private long runPart(int part, Function<Scratch, Step> steps) {
+    private long runPart(int part, Function<Scratch, TileWork> steps) {
         try (Scratch scratch = Scratch.borrow()) {
             StagingBuffer buffer = new StagingBuffer(scratch.room(FLAGS), mask.format(), settings);
-            Step step = steps.apply(scratch);
+            TileWork step = steps.apply(scratch);
             long count = 0;
             long end = Workers.first(tiles.count(), part + 1, parts);
             for (long number = Workers.first(tiles.count(), part, parts); number < end; number++) {

@@ -8,17 +8,17 @@ import java.util.List;
  *
  * @param run the source's run that has it
  */
-record Overlap(AxisSplit.HeldRun run, long sourceOffset, long targetOffset, long length) {
+record SharedRun(AxisSplit.HeldRun run, long sourceOffset, long targetOffset, long length) {
     /** The overlaps that make up what a target holds of an axis, in order. */
-    static List<Overlap> all(AxisSplit source, Ranges wanted) {
-        List<Overlap> overlaps = new ArrayList<>();
+    static List<SharedRun> all(AxisSplit source, Ranges wanted) {
+        List<SharedRun> overlaps = new ArrayList<>();
         for (int range = 0; range < wanted.count(); range++) {
             long at = wanted.start(range);
             while (at < wanted.end(range)) {
                 AxisSplit.HeldRun run = source.runAt(at);
                 long end = Math.min(run.end(), wanted.end(range));
                 long targetOffset = wanted.offset(range) + at - wanted.start(range);
-                overlaps.add(new Overlap(run, run.offset() + at - run.start(), targetOffset, end - at));
+                overlaps.add(new SharedRun(run, run.offset() + at - run.start(), targetOffset, end - at));
                 at = end;
             }
         }

@@ -12,7 +12,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.TypeConversionException;
 
 /** One view step on the command line. Picocli makes one for each of these options that it meets, in order. */
-final class Step {
+final class StepOption {
     private static final Pattern BRACKETED = Pattern.compile("\\((.*)\\)|\\[(.*)]", Pattern.DOTALL);
 
     /** A comma at the very end separates nothing, as in Python's {@code (2,)}. */
