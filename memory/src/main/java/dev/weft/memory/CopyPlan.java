@@ -100,7 +100,7 @@ public final class CopyPlan {
     /**
      * Waits until this plan has its best kernels, as a server may before its first request, or a benchmark before its
      * clock starts. No tensor is touched. Copies that are arranged alike share those kernels, whether or not they go
-     * through this plan. Native kernels are ready at once, and a vector kernel takes a few tenths of a second.
+     * through this plan. Native kernels are ready at once, and a vector kernel takes up to a second or two.
      *
      * @return false if the time ran out, or if this JVM cannot compile one of the kernels well. The plan runs either way.
      * @throws InterruptedException if the thread is interrupted while it waits

@@ -107,7 +107,7 @@ final class IndexScheduler {
         Operand table = work.table();
         return work.action() == Action.TAKE
                 && table.isMapped()
-                && work.axis() == table.rank() - 1
+                && work.tableSteps()[work.axis()] == table.width()
                 && work.extent() <= Scratch.ROOM / table.width()
                 && table.size() / FILE_SHARE <= work.shape().size();
     }
