@@ -42,10 +42,10 @@ final class ManyLayouts {
         }
     }
 
-    /** Hot layouts get eager settings, since earning each kernel with megabytes of scalar work would take too long. */
+    /** Hot layouts get Java's kernels at once: C makes no classes, and earning each kernel would take too long. */
     static void copyAll(List<String> lines, Conditions conditions) {
         Settings usual = Settings.current();
-        Settings eager = usual.eager();
+        Settings eager = usual.withoutStubs().eager();
         for (int k = 0; k < lines.size(); k++) {
             boolean hot = k % HOT_EVERY == 0;
             Workload workload = Workload.parse(lines.get(k));
