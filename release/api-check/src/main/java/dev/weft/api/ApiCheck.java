@@ -19,6 +19,7 @@ import japicmp.model.JApiClass;
 import japicmp.model.JApiCompatibility;
 import japicmp.model.JApiCompatibilityChange;
 import japicmp.model.JApiCompatibilityChangeType;
+import japicmp.model.JApiHasAccessModifier;
 import japicmp.model.JApiParameter;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -108,10 +109,23 @@ public final class ApiCheck {
         note(name, type, open);
         note(name, type.getSuperclass(), open);
         type.getInterfaces().forEach(each -> note(name + " as " + each.getFullyQualifiedName(), each, open));
-        type.getFields().forEach(field -> note(name + "." + field.getName(), field, open));
+        type.getFields().stream()
+                .filter(ApiCheck::counts)
+                .forEach(field -> note(name + "." + field.getName(), field, open));
         Stream.<JApiBehavior>concat(type.getConstructors().stream(), type.getMethods().stream())
+                .filter(ApiCheck::counts)
                 .forEach(member -> note(name + "." + signature(member), member, open));
-        type.getMethods().forEach(method -> note(name + "." + signature(method), method.getReturnType(), open));
+        type.getMethods().stream()
+                .filter(ApiCheck::counts)
+                .forEach(method -> note(name + "." + signature(method), method.getReturnType(), open));
+    }
+
+    /** Whether a member is new or was visible. japicmp reports some changes of hidden ones too. */
+    private static boolean counts(JApiHasAccessModifier member) {
+        return member.getAccessModifier()
+                .getOldModifier()
+                .map(access -> access == AccessModifier.PUBLIC || access == AccessModifier.PROTECTED)
+                .orElse(true);
     }
 
     private void note(String where, JApiCompatibility part, boolean open) {

@@ -59,6 +59,7 @@ class ApiCheckTest {
         long size();           | default long size() { return 0; }
         int rank();            | int rank(); int n();
         { Reader() {}          | { Reader() {} public abstract int get();
+        { Reader() {}          | { Reader(int size) {}
         public void start() {} | ''
         class Nested           | class Renamed
         ' to java.sql'         | ''

@@ -37,7 +37,7 @@ class DocsTest {
             Pattern.compile("^ *```java *\\R(.*?)^ *```", Pattern.DOTALL | Pattern.MULTILINE);
     private static final Pattern EXPORT = Pattern.compile("exports ([\\w.]+);");
     private static final List<String> JDK_PACKAGES =
-            List.of("java.util", "java.util.concurrent", "java.nio", "java.nio.file", "java.lang.foreign");
+            List.of("java.util", "java.util.concurrent", "java.nio", "java.nio.file", "java.time", "java.lang.foreign");
     private static final String OPENBLAS = "libopenblas.so.0";
 
     @TempDir
