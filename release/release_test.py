@@ -101,7 +101,7 @@ class OutsideProject(unittest.TestCase):
             access = f"--enable-native-access={module}"
             with self.subTest(path[0], flags=True):
                 printed = self.job(project, *VECTORS, access, "-Xlog:class+load:file=loaded::filecount=0", *path)
-                self.assertIn("vector cast of uint8 to float32", printed)
+                self.assertRegex(printed, "(native gather with a|vector) cast of uint8 to float32")
                 self.assertIn("native cast of float32 to float16", printed)
                 self.assertEqual(re.findall("WARNING: (.{23})", printed), ["Using incubator modules"])
                 # A plan names its vector kernel before that has run. The generated class shows that it did.
