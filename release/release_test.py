@@ -100,13 +100,18 @@ class OutsideProject(unittest.TestCase):
         for path, module in (CLASS_PATH, "ALL-UNNAMED"), (MODULE_PATH, "dev.weft.stubs"):
             access = f"--enable-native-access={module}"
             with self.subTest(path[0], flags=True):
-                printed = self.job(project, *VECTORS, access, "-Xlog:class+load:file=loaded::filecount=0", *path)
-                self.assertRegex(printed, "(native gather with a|vector) cast of uint8 to float32")
+                printed = self.job(project, *VECTORS, access, *path)
+                self.assertIn("native gather with a cast of uint8 to float32", printed)
                 self.assertIn("native cast of float32 to float16", printed)
                 self.assertEqual(re.findall("WARNING: (.{23})", printed), ["Using incubator modules"])
+            with self.subTest(path[0], stubs=False):
+                printed = self.job(project, *VECTORS, "-Xlog:class+load:file=loaded::filecount=0", *path)
+                self.assertIn("vector cast of uint8 to float32", printed)
                 # A plan names its vector kernel before that has run. The generated class shows that it did.
                 loaded = (project / "loaded").read_text()
-                self.assertTrue(re.search(r"dev\.weft\.memory\.kernel\.\w+Kernel/0x", loaded), "no generated kernel")
+                self.assertTrue(
+                    re.search(r"dev\.weft\.memory\.kernel\.copy\.\w+Kernel/0x", loaded), "no generated kernel"
+                )
             with self.subTest(path[0], flags=False):
                 printed = self.job(project, *path)
                 self.assertIn(f"started without {access}", printed)

@@ -11,6 +11,7 @@ import dev.weft.memory.Tensor;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Map;
 import java.util.Random;
 
@@ -23,7 +24,7 @@ public final class Main {
     private Main() {}
 
     /** Writes frame.npy and input.safetensors to the current folder. */
-    public static void main(String[] args) throws IOException {
+    public static void main(String[] args) throws IOException, InterruptedException {
         System.out.println("Weft is in " + Tensor.class.getModule());
         byte[] pixels = new byte[HEIGHT * WIDTH * 3];
         new Random(0).nextBytes(pixels);
@@ -43,10 +44,12 @@ public final class Main {
         }
     }
 
-    private static Tensor cast(Tensor source, DType dtype, Arena arena) {
+    private static Tensor cast(Tensor source, DType dtype, Arena arena) throws InterruptedException {
         Tensor target = Tensor.allocate(arena, dtype, source.shape());
-        source.castTo(target);
-        System.out.println(CopyPlan.of(source, target));
+        CopyPlan plan = CopyPlan.of(source, target);
+        plan.warmUp(Duration.ofSeconds(10));
+        plan.run(source, target);
+        System.out.println(plan);
         return target;
     }
 
