@@ -20,7 +20,8 @@ package dev.weft.views;
  * }
  *
  * <p>A position is an array with one coordinate for each axis. The methods that take one allocate nothing, and neither
- * change nor keep it.
+ * change nor keep it. Weft remembers a layout's two shapes and none of its other answers, so a table that it reads may
+ * change between operations.
  */
 public interface Layout extends Viewable<Layout> {
     /** Returns the shape of the source that this layout views. */
@@ -49,6 +50,27 @@ public interface Layout extends Viewable<Layout> {
     /** Returns what a masked position reads as, before it is cast to a tensor's element type. The default is 0. */
     default Number fillAt(long[] position) {
         return 0L;
+    }
+
+    /**
+     * Returns how many positions, from this one on along an axis, form a run. Either all of a run are in bounds, and
+     * their row-major indices in the source are evenly spaced, or all are masked with equal fills. The default is 1.
+     *
+     * <p>The position lies inside the shape, and the axis is not negative. The answer may be less than the whole run, and
+     * what reaches past the end of the axis is ignored. Weft maps only the first, second and last positions of a run. If
+     * those do not fit it maps each position, so a wrong answer can give wrong elements but none outside the source.
+     * {@link LayoutCheck} finds wrong answers.
+     */
+    default long runLength(long[] position, int axis) {
+        return 1;
+    }
+
+    /**
+     * Returns true to declare that no two positions in bounds share a source, so that they may be written in any order
+     * and by several threads. The default is false, which is always safe. Weft asks anew in each operation.
+     */
+    default boolean isOneToOne() {
+        return false;
     }
 
     /** Returns the {@link Chain} that maps through {@code outer} and then through this layout. */

@@ -9,23 +9,32 @@ import java.util.List;
  */
 record PaddedAxis(PadMode mode, long before, long sourceExtent, long extent, Number fill) implements AxisMap {
     PaddedAxis {
-        // One element has nothing to reflect.
-        mode = sourceExtent == 1 && mode != PadMode.CONSTANT ? PadMode.EDGE : mode;
+        mode = simplest(mode, sourceExtent);
+    }
+
+    /** One element has nothing to reflect. */
+    private static PadMode simplest(PadMode mode, long sourceExtent) {
+        return sourceExtent == 1 && mode != PadMode.CONSTANT ? PadMode.EDGE : mode;
     }
 
     @Override
     public long apply(long index) {
-        long at = index - before;
+        return sourceIndex(mode, index - before, sourceExtent);
+    }
+
+    /** What a pad reads so many places from the start of its source, or {@link #MASKED}. */
+    static long sourceIndex(PadMode mode, long at, long sourceExtent) {
         if (at >= 0 && at < sourceExtent) {
             return at;
         }
-        return switch (mode) {
+        return switch (simplest(mode, sourceExtent)) {
             case CONSTANT -> MASKED;
             case EDGE -> at < 0 ? 0 : sourceExtent - 1;
             case WRAP -> Math.floorMod(at, sourceExtent);
             case REFLECT, SYMMETRIC -> {
-                long along = Math.floorMod(at, lap());
-                yield (Math.floorDiv(at, lap()) & 1) == 0 ? along : sourceExtent - 1 - along;
+                long lap = lap(mode, sourceExtent);
+                long along = Math.floorMod(at, lap);
+                yield (Math.floorDiv(at, lap) & 1) == 0 ? along : sourceExtent - 1 - along;
             }
         };
     }
@@ -72,6 +81,10 @@ record PaddedAxis(PadMode mode, long before, long sourceExtent, long extent, Num
 
     /** How far a periodic pad runs before it turns or wraps. */
     private long lap() {
+        return lap(mode, sourceExtent);
+    }
+
+    private static long lap(PadMode mode, long sourceExtent) {
         return mode == PadMode.REFLECT ? sourceExtent - 1 : sourceExtent;
     }
 

@@ -1,13 +1,15 @@
 package dev.weft.views;
 
+import dev.weft.views.index.Patch;
+import dev.weft.views.index.PatchStep;
 import dev.weft.views.index.RowMajor;
 import dev.weft.views.index.Simplifier;
-import dev.weft.views.index.Step;
 import java.util.Arrays;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** The positions of the source, in row-major order, under another shape of the same size. */
-record Reshaped(Shape sourceShape, Shape shape) implements Step {
+record Reshaped(Shape sourceShape, Shape shape) implements PatchStep {
     static Reshaped of(Shape source, long[] requested) {
         long[] extents = requested.clone();
         int unknown = -1;
@@ -67,6 +69,16 @@ record Reshaped(Shape sourceShape, Shape shape) implements Step {
     @Override
     public void addTo(Simplifier simplifier) {
         // Stages work on row-major indices, which a reshape keeps.
+    }
+
+    @Override
+    public @Nullable Patch over(Patch inner) {
+        return inner.isDense() ? Patch.of(shape, inner.origin(), shape.strides()) : null;
+    }
+
+    @Override
+    public Patch alone() {
+        return Patch.of(shape, 0, shape.strides());
     }
 
     @Override

@@ -9,6 +9,14 @@ public final class Shape {
     private final long[] extents;
     private final long size;
 
+    /** Kept since a loop over the samples of a batch asks for it on each turn. Racy but safe: it is immutable. */
+    private @Nullable Shape withoutFirst;
+
+    private Shape(long[] extents, long size) {
+        this.extents = extents;
+        this.size = size;
+    }
+
     /** Keeps the array. */
     Shape(long[] extents) {
         if (extents.length > Limits.MAX_RANK) {
@@ -128,9 +136,30 @@ public final class Shape {
         return strides;
     }
 
+    Shape without(int axis) {
+        Shape known = axis == 0 ? withoutFirst : null;
+        if (known == null) {
+            long[] kept = new long[extents.length - 1];
+            for (int k = 0; k < kept.length; k++) {
+                kept[k] = extents[k < axis ? k : k + 1];
+            }
+            known = new Shape(kept);
+            if (axis == 0) {
+                withoutFirst = known;
+            }
+        }
+        return known;
+    }
+
     Shape with(int axis, long extent) {
-        long[] changed = extents.clone();
-        changed[axis] = extent;
+        if (extents.length == 1 && extent >= 0) {
+            return new Shape(new long[] {extent}, extent);
+        }
+        // For so few extents, a loop is over before a clone has started.
+        long[] changed = new long[extents.length];
+        for (int k = 0; k < changed.length; k++) {
+            changed[k] = k == axis ? extent : extents[k];
+        }
         return new Shape(changed);
     }
 

@@ -1,14 +1,15 @@
 package dev.weft.views;
 
+import dev.weft.views.index.Patch;
+import dev.weft.views.index.PatchStep;
 import dev.weft.views.index.Simplifier;
-import dev.weft.views.index.Step;
 import dev.weft.views.index.Strided;
 import java.util.Arrays;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /** NumPy's basic indexing, resolved against a shape. */
-final class Sliced implements Step {
+final class Sliced implements PatchStep {
     private static final int NEW_AXIS = -1;
 
     private final Shape sourceShape;
@@ -82,24 +83,6 @@ final class Sliced implements Step {
         return of(source, items);
     }
 
-    static Sliced narrowed(Shape source, int axis, long start, long length) {
-        long extent = source.extent(axis);
-        if (start < 0 || length < 0 || length > extent - start) {
-            throw new IndexOutOfBoundsException("a length of " + length + " from index " + start + " is outside axis "
-                    + source.axis(axis) + " of extent " + extent);
-        }
-        return along(source, axis, Slice.range(start, start + length));
-    }
-
-    /** One of the equal sections of an axis. */
-    static Sliced evenSection(Shape source, int axis, int sections, int section) {
-        long extent = source.extent(axis);
-        if (sections < 1 || extent % sections != 0) {
-            throw new IllegalArgumentException("extent " + extent + " does not divide into " + sections + " sections");
-        }
-        return narrowed(source, axis, section * (extent / sections), extent / sections);
-    }
-
     /** One of the sections of an axis that is cut before each of these indices. */
     static Sliced section(Shape source, int axis, long[] cuts, int section) {
         long start = section == 0 ? 0 : cuts[section - 1];
@@ -141,7 +124,39 @@ final class Sliced implements Step {
     }
 
     @Override
+    public @Nullable Patch over(Patch inner) {
+        if (inner.fill() != null) {
+            return isCrop() ? inner.window(starts, shape) : null;
+        }
+        long origin = inner.origin();
+        for (int axis = 0; axis < starts.length; axis++) {
+            origin += starts[axis] * inner.stride(axis);
+        }
+        if (isCrop()) {
+            return inner.moved(shape, origin);
+        }
+        long[] strides = new long[axes.length];
+        for (int k = 0; k < axes.length; k++) {
+            strides[k] = axes[k] == NEW_AXIS ? 0 : steps[k] * inner.stride(axes[k]);
+        }
+        return Patch.of(shape, origin, strides);
+    }
+
+    /** Whether each axis is a range of the same axis, with a step of 1. */
+    private boolean isCrop() {
+        for (int k = 0; k < axes.length; k++) {
+            if (axes[k] != k || steps[k] != 1) {
+                return false;
+            }
+        }
+        return axes.length == starts.length;
+    }
+
+    @Override
     public boolean equals(@Nullable Object other) {
+        if (other instanceof Narrowed narrowed) {
+            return equals(narrowed.asSlice());
+        }
         return other instanceof Sliced sliced
                 && sourceShape.equals(sliced.sourceShape)
                 && shape.equals(sliced.shape)
@@ -152,7 +167,19 @@ final class Sliced implements Step {
 
     @Override
     public int hashCode() {
-        return 31 * (31 * shape.hashCode() + Arrays.hashCode(starts)) + Arrays.hashCode(steps);
+        // An axis that starts at 0 and has a step of 1 adds nothing, as in the hash of an equal Narrowed.
+        long moves = 0;
+        for (long start : starts) {
+            moves = start == 0 ? moves : moves * 1021 + start;
+        }
+        for (int k = 0; k < steps.length; k++) {
+            moves += (steps[k] - 1) * 61 * (k + 1);
+        }
+        return hash(shape, moves);
+    }
+
+    static int hash(Shape shape, long moves) {
+        return 1021 * shape.hashCode() + Long.hashCode(moves);
     }
 
     @Override

@@ -26,13 +26,13 @@ enum StepCall {
     SELECT("select", 2, 0) {
         @Override
         Layout make(Shape shape, long axis, long index, long c, long d, Object x, Object y) {
-            return Sliced.along(shape, (int) axis, Slice.at(index));
+            return Narrowed.selected(shape, (int) axis, index);
         }
     },
     NARROW("narrow", 3, 0) {
         @Override
         Layout make(Shape shape, long axis, long start, long length, long d, Object x, Object y) {
-            return Sliced.narrowed(shape, (int) axis, start, length);
+            return Narrowed.of(shape, (int) axis, start, length);
         }
     },
     PERMUTE("permute", 0, 1) {
@@ -98,13 +98,13 @@ enum StepCall {
     PAD("pad", 0, 2) {
         @Override
         Layout make(Shape shape, long a, long b, long c, long d, Object widths, Object modeOrFill) {
-            return padded(shape, (long[][]) widths, modeOrFill);
+            return Padded.of(shape, (long[][]) widths, modeOf(modeOrFill), fillOf(modeOrFill));
         }
     },
     PAD_AXIS("pad", 3, 1) {
         @Override
         Layout make(Shape shape, long axis, long before, long after, long d, Object modeOrFill, Object y) {
-            return padded(shape, Padded.widths(shape, (int) axis, before, after), modeOrFill);
+            return Padded.along(shape, (int) axis, before, after, modeOf(modeOrFill), fillOf(modeOrFill));
         }
     },
     TILES("tiles", 0, 1) {
@@ -122,7 +122,7 @@ enum StepCall {
     SPLIT("split", 2, 0) {
         @Override
         Layout make(Shape shape, long axis, long sections, long part, long d, Object x, Object y) {
-            return Sliced.evenSection(shape, (int) axis, (int) sections, (int) part);
+            return Narrowed.evenSection(shape, (int) axis, (int) sections, (int) part);
         }
     },
     SPLIT_AT("splitAt", 1, 1) {
@@ -189,9 +189,11 @@ enum StepCall {
                 .toArray();
     }
 
-    private static Padded padded(Shape shape, long[][] widths, Object modeOrFill) {
-        return modeOrFill instanceof PadMode mode
-                ? Padded.of(shape, widths, mode, 0)
-                : Padded.of(shape, widths, PadMode.CONSTANT, (Number) modeOrFill);
+    private static PadMode modeOf(Object modeOrFill) {
+        return modeOrFill instanceof PadMode mode ? mode : PadMode.CONSTANT;
+    }
+
+    private static Number fillOf(Object modeOrFill) {
+        return modeOrFill instanceof PadMode ? (Number) 0L : (Number) modeOrFill;
     }
 }

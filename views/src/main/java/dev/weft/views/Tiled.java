@@ -38,6 +38,11 @@ record Tiled(Padded whole, Shape shape) implements Step {
     }
 
     @Override
+    public boolean masks() {
+        return shape().size() > sourceShape().size();
+    }
+
+    @Override
     public boolean isInBounds(long[] position) {
         boolean inside = shape.contains(position);
         for (int axis = 0; inside && axis < sourceShape().rank(); axis++) {

@@ -212,6 +212,31 @@ public interface Viewable<V> {
         return view(StepCall.TILES.on(this, sizes, fill));
     }
 
+    /** Cuts this into {@linkplain #tiles(long[], long[], Number) tiles with a halo} and a fill of 0. */
+    default V tiles(long[] sizes, long[] halo) {
+        return tiles(sizes, halo, 0);
+    }
+
+    /**
+     * Cuts this into {@linkplain #tiles(long[], Number) tiles}, each of which also shows {@code halo[k]} positions
+     * beyond both its ends along axis {@code k}. The grid is the same as without a halo, so a ragged last tile is kept,
+     * and a tile has the extents {@code sizes[k] + 2 * halo[k]}. What lies outside this is masked, and reads as {@code
+     * fill}. Tiles that overlap refuse a copy into them, as windows do.
+     *
+     * @throws IllegalArgumentException unless each axis has a positive size and a halo of 0 or more
+     */
+    default V tiles(long[] sizes, long[] halo, Number fill) {
+        return view(HaloTiles.of(this, sizes, halo, PadMode.CONSTANT, fill));
+    }
+
+    /**
+     * Cuts this into {@linkplain #tiles(long[], long[], Number) tiles with a halo}. What lies outside this, the rest of a
+     * ragged tile included, reads as in a pad with that mode.
+     */
+    default V tiles(long[] sizes, long[] halo, PadMode mode) {
+        return view(HaloTiles.of(this, sizes, halo, mode, 0));
+    }
+
     /** Slides {@linkplain #windows(int, long, long, long) windows} with a step and a dilation of 1. */
     default V windows(int axis, long size) {
         return windows(axis, size, 1, 1);

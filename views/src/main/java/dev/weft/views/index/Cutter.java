@@ -262,7 +262,9 @@ final class Cutter {
                 Loop loop = loops.get(k);
                 long turns = cycle / Arithmetic.gcd(cycle, loop.source().step());
                 if (loop.isEven() && turns > 1 && turns < loop.extent()) {
-                    return inBlocks(k, turns);
+                    // Blocks that began inside a period would each be cut in two, and again for every higher digit.
+                    boolean inside = stage instanceof Strided && movers == 1 && origin > 0 && change(loop, 1) == 1;
+                    return inside ? cut(k, fittingTurns(k)) : inBlocks(k, turns);
                 }
             }
             return List.of();

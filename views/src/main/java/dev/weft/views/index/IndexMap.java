@@ -2,6 +2,7 @@ package dev.weft.views.index;
 
 import dev.weft.views.Layout;
 import dev.weft.views.Shape;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +21,9 @@ public final class IndexMap {
     private final Aliasing aliasing;
     private final boolean strided;
     private int hash;
+
+    /** Racy but safe: it is immutable. */
+    private @Nullable Patch patch;
 
     private IndexMap(Shape shape, List<Stage> stages, long base, long span, long sourceSize, Aliasing aliasing) {
         this.shape = shape;
@@ -92,9 +96,32 @@ public final class IndexMap {
         return aliasing;
     }
 
+    /** Whether no two positions share an element. Users' layouts are asked on each call, since their tables may change. */
+    public boolean isOneToOne() {
+        if (aliasing != Aliasing.AS_DECLARED) {
+            return aliasing == Aliasing.NONE;
+        }
+        for (Stage stage : stages) {
+            if (stage instanceof Opaque opaque && !opaque.layout().isOneToOne()) {
+                return false;
+            }
+        }
+        return true;
+    }
+
     /** Whether an offset and nested strides say all. */
     public boolean isStrided() {
         return strided;
+    }
+
+    /** Whether it holds no user's layout. */
+    public boolean isBuiltIn() {
+        for (int k = 0; k < stages.size(); k++) {
+            if (stages.get(k) instanceof Opaque) {
+                return false;
+            }
+        }
+        return true;
     }
 
     /** Whether the maps are equal, and lie at the same place in the same source too. */
@@ -158,6 +185,35 @@ public final class IndexMap {
             }
         }
         return strides;
+    }
+
+    /** A map as two: from its positions to those of a dense intermediate, and from those to its elements. */
+    public record Halves(IndexMap outer, IndexMap inner) {}
+
+    /** The map cut below its outermost stage, if that is strided and lies over two or more remapped axes. */
+    public @Nullable Halves cutAbovePads() {
+        if (stages.size() < 3
+                || !(stages.getFirst() instanceof Strided windows)
+                || !(stages.get(1) instanceof Remapped pad)
+                || !(stages.get(2) instanceof Remapped)) {
+            return null;
+        }
+        Shape padded = Shape.of(pad.outer() * pad.map().extent() * pad.inner());
+        return new Halves(
+                of(shape, new ArrayList<>(List.of(windows)), List.of(), padded.size(), aliasing),
+                new IndexMap(padded, List.copyOf(stages.subList(1, stages.size())), base, span, sourceSize, aliasing));
+    }
+
+    /** The view as a patch, or null if it has no stride for each axis. */
+    @Nullable
+    Patch patch() {
+        Patch known = patch;
+        long[] strides = known == null && strided ? strides() : null;
+        if (strides != null) {
+            known = Patch.of(shape, shape.size() == 0 ? 0 : elementAt(0), strides);
+            patch = known;
+        }
+        return known;
     }
 
     @Override

@@ -30,6 +30,9 @@ public final class Layers implements Chain {
      */
     private @Nullable Layers extended;
 
+    /** Racy but safe: it is immutable. */
+    private @Nullable Patch patch;
+
     private Layers(@Nullable Layers inner, Layout layer) {
         this.inner = inner;
         this.layer = layer;
@@ -54,6 +57,19 @@ public final class Layers implements Chain {
         return chain;
     }
 
+    /** Whether a layout may mask positions, as any user's may. */
+    public static boolean masks(Layout layout) {
+        if (!(layout instanceof Layers chain)) {
+            return !(layout instanceof Step step) || step.masks();
+        }
+        for (Layers link = chain; link != null; link = link.inner) {
+            if (masks(link.layer)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     private Layers with(Layout outer) {
         if (!(outer instanceof Step step ? step.fits(shape) : shape.equals(outer.sourceShape()))) {
             throw new IllegalArgumentException(
@@ -71,6 +87,37 @@ public final class Layers implements Chain {
     public IndexMap simplified() {
         IndexMap map = simplified;
         return map != null ? map : length <= SHORT ? simplifiedByRecursion() : simplifiedInALoop();
+    }
+
+    /** Whether the chain has not been used yet, and its {@link #patch} may need no map. */
+    public boolean isFresh() {
+        return simplified == null && patch == null && length <= SHORT && layer instanceof PatchStep;
+    }
+
+    /** The chain as a patch, or null if it is not that simple. */
+    public @Nullable Patch patch() {
+        Patch known = patch;
+        if (known == null) {
+            if (length <= SHORT && layer instanceof PatchStep step) {
+                Patch under = inner == null ? null : inner.patch();
+                if (inner != null && under == null) {
+                    return null;
+                }
+                known = under == null ? step.alone() : step.over(under);
+            }
+            known = known != null ? known : simplified().patch();
+            patch = known;
+        }
+        return known;
+    }
+
+    /** What the {@linkplain #simplified map} says of repeats. A fresh chain makes none for it. */
+    public Aliasing aliasing() {
+        if (!isFresh()) {
+            return simplified().aliasing();
+        }
+        Aliasing own = ((Step) layer).aliasing();
+        return inner == null ? own : own.or(inner.aliasing());
     }
 
     private IndexMap simplifiedByRecursion() {
@@ -164,7 +211,7 @@ public final class Layers implements Chain {
             for (Layers link = this; link != null; link = link.inner) {
                 long[] next = spare.next(link.layer.sourceShape().rank());
                 if (!Positions.map(link.layer, at, next)) {
-                    return link.layer.fillAt(at);
+                    return Positions.fillAt(link.layer, at);
                 }
                 at = next;
             }

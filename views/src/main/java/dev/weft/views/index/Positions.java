@@ -1,6 +1,7 @@
 package dev.weft.views.index;
 
 import dev.weft.views.Layout;
+import dev.weft.views.Shape;
 import java.lang.ref.WeakReference;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -50,14 +51,29 @@ final class Positions implements AutoCloseable {
 
     /** Maps a position through one layer, and returns false if it is masked. A user's layer is not trusted. */
     static boolean map(Layout layer, long[] position, long[] source) {
+        return map(layer, layer.sourceShape(), position, source);
+    }
+
+    /** The same for a layer whose source has this shape. */
+    static boolean map(Layout layer, Shape sourceShape, long[] position, long[] source) {
         if (!layer.toSourceChecked(position, source)) {
             return false;
         }
-        if (!layer.sourceShape().contains(source)) {
+        if (!sourceShape.contains(source)) {
             throw new IndexOutOfBoundsException("layout " + layer + " maps " + Arrays.toString(position) + " to "
-                    + Arrays.toString(source) + ", outside its source " + layer.sourceShape());
+                    + Arrays.toString(source) + ", outside its source " + sourceShape);
         }
         return true;
+    }
+
+    /** What a masked position reads as. A null must not pass, since it stands for a position that is not masked. */
+    static Number fillAt(Layout layer, long[] position) {
+        Number fill = layer.fillAt(position);
+        if (fill == null) {
+            throw new NullPointerException(
+                    "layout " + layer + " masks " + Arrays.toString(position) + ", and its fill is null");
+        }
+        return fill;
     }
 
     @Override

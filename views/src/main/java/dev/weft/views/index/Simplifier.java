@@ -30,7 +30,7 @@ public final class Simplifier {
         for (Layout layer : layers) {
             shape = layer.shape();
             sourceSize = sourceSize < 0 ? layer.sourceShape().size() : sourceSize;
-            aliasing = aliasing.or(layer instanceof Step step ? step.aliasing() : Aliasing.POSSIBLE);
+            aliasing = aliasing.or(layer instanceof Step step ? step.aliasing() : Aliasing.AS_DECLARED);
             if (shape.size() == 0) {
                 // No position of any later layer gets this far.
                 simplifier.stages.clear();
@@ -73,8 +73,9 @@ public final class Simplifier {
             return;
         }
         while (!stages.isEmpty() && stages.getLast() instanceof Strided inner) {
-            Strided folded = compose(inner, strided);
+            Strided folded = inner.digits() == 1 ? strided.over(inner) : compose(inner, strided);
             if (folded == null) {
+                strided = stages.size() == 1 ? trim(inner, strided) : strided;
                 break;
             }
             stages.removeLast();
@@ -83,6 +84,22 @@ public final class Simplifier {
         if (!strided.isIdentity()) {
             stages.add(strided);
         }
+    }
+
+    /**
+     * Cuts the only stage to the values of its first digits that the next one reaches, and returns that one anew. Views that
+     * differ by such values, as the rows of a table do, then differ in their base alone.
+     */
+    private Strided trim(Strided inner, Strided outer) {
+        for (long count = 1; count == 1 && inner.digits() > 1; ) {
+            long period = inner.period();
+            long first = outer.lowest() / period;
+            count = outer.highest() / period - first + 1;
+            inner = inner.narrowed(first, count);
+            outer = outer.withOffset(outer.offset() - first * period);
+        }
+        stages.set(0, inner);
+        return outer;
     }
 
     /** An xor undoes an equal one, which this then removes. */
@@ -100,6 +117,12 @@ public final class Simplifier {
 
     /** The strides that map through {@code outer} and then {@code inner}, or null if a digit would carry. */
     public static @Nullable Strided compose(Strided inner, Strided outer) {
+        long period = inner.period();
+        boolean isRun = outer.digits() == 1 && outer.stride(0) == 1 && inner.digits() > 0;
+        if (isRun && outer.offset() % period == 0 && outer.extent(0) % period == 0) {
+            // Whole rows, as a loop over a table asks for them, need no cutting.
+            return inner.narrowed(outer.offset() / period, outer.extent(0) / period);
+        }
         List<Box> boxes = Cutter.through(inner, List.of(Box.of(outer)), 1);
         return boxes == null ? null : boxes.getFirst().sourceStrides();
     }

@@ -13,6 +13,11 @@ public interface Step extends Layout {
         return Aliasing.NONE;
     }
 
+    /** Whether some positions may be masked. */
+    default boolean masks() {
+        return false;
+    }
+
     /** Whether this holds so little memory that it may be remembered. */
     default boolean isLight() {
         return true;

@@ -43,6 +43,35 @@ public final class Strided implements Radix {
         return changed == offset ? this : new Strided(changed, extents, strides);
     }
 
+    /** These strides on top of a stage of one digit, which cannot carry. */
+    Strided over(Strided line) {
+        long step = line.strides[0];
+        if (step == 1) {
+            return withOffset(line.offset + offset);
+        }
+        long[] scaled = new long[strides.length];
+        for (int digit = 0; digit < scaled.length; digit++) {
+            scaled[digit] = strides[digit] * step;
+        }
+        return of(line.offset + offset * step, extents.clone(), scaled);
+    }
+
+    /** The indices for each value of the first digit. */
+    long period() {
+        long period = 1;
+        for (int digit = 1; digit < extents.length; digit++) {
+            period *= extents[digit];
+        }
+        return period;
+    }
+
+    /** So many values of the first digit. */
+    Strided narrowed(long first, long count) {
+        long[] fewer = extents.clone();
+        fewer[0] = count;
+        return of(offset + first * strides[0], fewer, strides.clone());
+    }
+
     @Override
     public int digits() {
         return extents.length;

@@ -105,7 +105,8 @@ class SimplifierTest {
         assertAliasing(Aliasing.CERTAIN, dense(3).pad(new long[][] {{1, 0}}, PadMode.EDGE));
         assertAliasing(Aliasing.POSSIBLE, grid.take(0, 1, 1));
         assertAliasing(Aliasing.POSSIBLE, Layout.strided(Shape.of(2, 2), new long[] {1, 1}, 0));
-        assertAliasing(Aliasing.POSSIBLE, new UserLayouts.Sheared(grid.shape()));
+        assertAliasing(Aliasing.AS_DECLARED, new UserLayouts.Sheared(grid.shape()));
+        assertAliasing(Aliasing.POSSIBLE, new UserLayouts.Sheared(grid.shape()).take(0, 1, 1));
         assertAliasing(Aliasing.NONE, grid.broadcast(1, 6, 8).windows(1, 2, 2, 1));
         assertAliasing(Aliasing.NONE, grid.take(0, 3, 0, 1).tiles(2, 3));
     }
