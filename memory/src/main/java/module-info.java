@@ -17,10 +17,17 @@ module dev.weft.memory {
             dev.weft.bench,
             dev.weft.stubs;
     exports dev.weft.memory.file to
-            dev.weft.bench;
+            dev.weft.bench,
+            dev.weft.images;
     exports dev.weft.memory.kernel.copy to
             dev.weft.stubs;
+    exports dev.weft.memory.kernel.fold to
+            dev.weft.stubs;
+    exports dev.weft.memory.kernel.formula to
+            dev.weft.stubs;
     exports dev.weft.memory.kernel.index to
+            dev.weft.stubs;
+    exports dev.weft.memory.kernel.resize to
             dev.weft.stubs;
     exports dev.weft.memory.kernel.stubs to
             dev.weft.bench,

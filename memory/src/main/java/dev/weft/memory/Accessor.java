@@ -1,11 +1,14 @@
 package dev.weft.memory;
 
 import dev.weft.memory.element.Format;
+import dev.weft.memory.element.Numbers;
 import dev.weft.memory.kernel.Templates;
 import dev.weft.views.Shape;
 import dev.weft.views.index.IndexMap;
+import dev.weft.views.index.SeparateAxes;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandles;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads and writes the elements of one view by their coordinates, for hot loops. It allocates nothing, and on a strided
@@ -20,12 +23,18 @@ import java.lang.invoke.MethodHandles;
  * class cannot be extended.
  */
 public abstract class Accessor {
-    /**
-     * What changes an accessor's code. It holds no stride, so a loop that meets many layouts still meets one class.
-     *
-     * @param strided whether one stride for each axis leads to an element
-     */
-    record Key(Format format, Class<? extends MemorySegment> segment, boolean strided) {}
+    /** What changes an accessor's code. It holds no stride, so a loop that meets many layouts still meets one class. */
+    record Key(Format format, int unit, Class<? extends MemorySegment> segment, Way way) {}
+
+    /** What leads from a position to its element. */
+    enum Way {
+        /** One stride for each axis. */
+        STRIDES,
+        /** The terms of {@link SeparateAxes}. */
+        TERMS,
+        /** The stages of the index map. */
+        STAGES
+    }
 
     Accessor() {}
 
@@ -39,14 +48,31 @@ public abstract class Accessor {
             throw new IllegalArgumentException(
                     "access " + tensor.describe() + ": the elements are complex; use getReal and getImaginary");
         }
-        boolean strided = IndexMap.of(tensor.layout()).strides() != null;
-        Key key = new Key(tensor.operand().format(), tensor.segment().getClass(), strided);
+        IndexMap map = IndexMap.of(tensor.layout());
+        boolean strided = map.strides() != null;
+        SeparateAxes axes = strided ? null : termsOf(map, tensor);
+        Way way = strided ? Way.STRIDES : axes != null ? Way.TERMS : Way.STAGES;
+        Key key = new Key(
+                tensor.operand().format(), tensor.layoutUnit(), tensor.segment().getClass(), way);
         return Templates.instance(MethodHandles.lookup(), Accessor.class, AccessorTemplate.class, key)
-                .over(tensor);
+                .over(tensor, axes);
+    }
+
+    /** A fill that does not fit is refused only where it is read, which takes the stages. */
+    private static @Nullable SeparateAxes termsOf(IndexMap map, Tensor tensor) {
+        SeparateAxes axes = SeparateAxes.of(map, tensor.layoutUnit());
+        try {
+            if (axes != null && axes.fill() != null) {
+                Numbers.bitsOf(axes.fill(), tensor.dtype());
+            }
+            return axes;
+        } catch (IllegalArgumentException _) {
+            return null;
+        }
     }
 
     /** An accessor of this one's class, for a tensor with the same key. */
-    abstract Accessor over(Tensor tensor);
+    abstract Accessor over(Tensor tensor, @Nullable SeparateAxes axes);
 
     /** Returns the extents that positions must lie in. */
     public abstract Shape shape();

@@ -12,14 +12,16 @@ import dev.weft.memory.kernel.SegmentKinds;
 import dev.weft.memory.kernel.Templates;
 import dev.weft.views.Layout;
 import dev.weft.views.Shape;
-import dev.weft.views.index.AxisMap;
 import dev.weft.views.index.IndexMap;
+import dev.weft.views.index.SeparateAxes;
+import dev.weft.views.index.SeparateAxes.Term;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.util.Arrays;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The template of the accessors. Only its {@linkplain Templates copies} run. The first four axes have fields of their
@@ -30,8 +32,10 @@ final class AccessorTemplate extends Accessor {
     private static final DType TYPE = KEY.format().dtype();
     private static final int WIDTH = TYPE.byteSize();
     private static final boolean MAPPED = SegmentKinds.isMapped(KEY.segment());
+    private static final boolean STRIDED = KEY.way() == Way.STRIDES;
+    private static final boolean TERMS = KEY.way() == Way.TERMS;
     /** Strides lead to a byte offset or, if the view has none, to the row-major index that its map takes. */
-    private static final long UNIT = KEY.strided() ? WIDTH : 1;
+    private static final long UNIT = STRIDED ? KEY.unit() : 1;
 
     /** Two calls shorter than {@link Bits#load}, which leaves more of the JIT's depth of inlining to the user's loop. */
     private static final VarHandle CELL = switch (WIDTH) {
@@ -40,6 +44,8 @@ final class AccessorTemplate extends Accessor {
         case 4 -> ValueLayout.JAVA_INT_UNALIGNED.varHandle();
         default -> ValueLayout.JAVA_LONG_UNALIGNED.varHandle();
     };
+
+    private static final Term NO_TERM = new Term(0, 0, 0, 0, new long[0]);
 
     private final MemorySegment segment;
     private final IndexMap map;
@@ -55,20 +61,26 @@ final class AccessorTemplate extends Accessor {
     private final long stride1;
     private final long stride2;
     private final long stride3;
+    private final Term[] terms;
+    private final Term term0;
+    private final Term term1;
+    private final Term term2;
+    private final Term term3;
+    /** With terms, the one fill as it would lie in memory. */
+    private final long fill;
 
     /** The instance that makes the others. */
     AccessorTemplate() {
-        this(Tensor.wrap(new byte[0]));
+        this(Tensor.wrap(new byte[0]), null);
     }
 
-    private AccessorTemplate(Tensor tensor) {
+    private AccessorTemplate(Tensor tensor, @Nullable SeparateAxes axes) {
         segment = tensor.segment();
         map = IndexMap.of(tensor.layout());
         extents = tensor.shape().toArray();
         rank = extents.length;
-        origin = KEY.strided() && tensor.shape().size() > 0 ? map.elementAt(0) * UNIT : 0;
-        strides =
-                Objects.requireNonNull((KEY.strided() ? map : IndexMap.of(Layout.rowMajor(tensor.shape()))).strides());
+        origin = STRIDED && tensor.shape().size() > 0 ? map.elementAt(0) * UNIT : 0;
+        strides = Objects.requireNonNull((STRIDED ? map : IndexMap.of(Layout.rowMajor(tensor.shape()))).strides());
         for (int axis = 0; axis < rank; axis++) {
             strides[axis] *= UNIT;
         }
@@ -82,11 +94,21 @@ final class AccessorTemplate extends Accessor {
         stride1 = firstStrides[1];
         stride2 = firstStrides[2];
         stride3 = firstStrides[3];
+        terms = new Term[Math.max(rank, 4)];
+        for (int axis = 0; axis < terms.length; axis++) {
+            terms[axis] = axes != null && axis < rank ? axes.terms().get(axis) : NO_TERM;
+        }
+        term0 = terms[0];
+        term1 = terms[1];
+        term2 = terms[2];
+        term3 = terms[3];
+        Number masked = axes == null ? null : axes.fill();
+        fill = masked == null ? 0 : ordered(Numbers.bitsOf(masked, TYPE));
     }
 
     @Override
-    Accessor over(Tensor tensor) {
-        return new AccessorTemplate(tensor);
+    Accessor over(Tensor tensor, @Nullable SeparateAxes axes) {
+        return new AccessorTemplate(tensor, axes);
     }
 
     @Override
@@ -271,22 +293,34 @@ final class AccessorTemplate extends Accessor {
 
     private long locate(long i) {
         checkRank(1);
+        if (TERMS) {
+            return term(term0, i, 0);
+        }
         return origin + last(inside(i, extent0, 0), stride0);
     }
 
     private long locate(long i, long j) {
         checkRank(2);
+        if (TERMS) {
+            return term(term0, i, 0) + term(term1, j, 1);
+        }
         return origin + inside(i, extent0, 0) * stride0 + last(inside(j, extent1, 1), stride1);
     }
 
     private long locate(long i, long j, long k) {
         checkRank(3);
+        if (TERMS) {
+            return term(term0, i, 0) + term(term1, j, 1) + term(term2, k, 2);
+        }
         long row = origin + inside(i, extent0, 0) * stride0 + inside(j, extent1, 1) * stride1;
         return row + last(inside(k, extent2, 2), stride2);
     }
 
     private long locate(long i, long j, long k, long l) {
         checkRank(4);
+        if (TERMS) {
+            return term(term0, i, 0) + term(term1, j, 1) + term(term2, k, 2) + term(term3, l, 3);
+        }
         long plane = origin + inside(i, extent0, 0) * stride0 + inside(j, extent1, 1) * stride1;
         return plane + inside(k, extent2, 2) * stride2 + last(inside(l, extent3, 3), stride3);
     }
@@ -295,9 +329,28 @@ final class AccessorTemplate extends Accessor {
         checkRank(position.length);
         long at = origin;
         for (int axis = 0; axis < position.length; axis++) {
-            at += inside(position[axis], extents[axis], axis) * strides[axis];
+            at += TERMS
+                    ? term(terms[axis], position[axis], axis)
+                    : inside(position[axis], extents[axis], axis) * strides[axis];
         }
         return at;
+    }
+
+    /** It calls nothing on either path, since a call would make the user's loop load every field anew. */
+    private long term(Term term, long index, int axis) {
+        long entry = index;
+        if (term.length() > 0) {
+            if (Long.compareUnsigned(index - term.start(), term.length()) < 0) {
+                return term.origin() + index * term.stride();
+            }
+            entry = index < term.start() ? index : index - term.length();
+        }
+        long[] table = term.table();
+        try {
+            return table[(int) Objects.checkIndex(entry, table.length)];
+        } catch (IndexOutOfBoundsException _) {
+            throw outside(index, axis);
+        }
     }
 
     /** The JIT makes a loop for each case. With a constant stride, it takes the segment's own check out of that loop. */
@@ -329,18 +382,26 @@ final class AccessorTemplate extends Accessor {
         return "access " + TYPE + map.shape() + ": ";
     }
 
+    /** The byte offset behind what was located. That of a masked position is negative. */
+    private long offsetOf(long at) {
+        return STRIDED || TERMS ? at : map.elementAt(at) * KEY.unit();
+    }
+
     private long load(long at, DType as) {
-        long offset = KEY.strided() ? at : map.elementAt(at) * WIDTH;
-        if (!KEY.strided() && offset == AxisMap.MASKED * WIDTH) {
-            return Conversions.convert(Numbers.bitsOf(map.fillAt(at), TYPE), TYPE, as);
-        }
+        long offset = offsetOf(at);
         MemorySegment exact = KEY.segment().cast(segment);
-        long bits = switch (WIDTH) {
-            case 1 -> (byte) CELL.get(exact, offset);
-            case 2 -> (short) CELL.get(exact, offset);
-            case 4 -> MAPPED ? Bits.fromFile((int) CELL.get(exact, offset), exact) : (int) CELL.get(exact, offset);
-            default -> (long) CELL.get(exact, offset);
-        };
+        long bits;
+        if (!STRIDED && offset < 0) {
+            // The JIT inlines little on a rare path, so with terms this one calls nothing.
+            bits = TERMS ? fill : ordered(Numbers.bitsOf(map.fillAt(at), TYPE));
+        } else {
+            bits = switch (WIDTH) {
+                case 1 -> (byte) CELL.get(exact, offset);
+                case 2 -> (short) CELL.get(exact, offset);
+                case 4 -> MAPPED ? Bits.fromFile((int) CELL.get(exact, offset), exact) : (int) CELL.get(exact, offset);
+                default -> (long) CELL.get(exact, offset);
+            };
+        }
         return Conversions.convert(ordered(bits), TYPE, as);
     }
 
@@ -352,8 +413,8 @@ final class AccessorTemplate extends Accessor {
         if (!Numbers.fits(bits, from, TYPE, WIDTH)) {
             throw misfit(bits, from);
         }
-        long offset = KEY.strided() ? at : map.elementAt(at) * WIDTH;
-        if (!KEY.strided() && offset == AxisMap.MASKED * WIDTH) {
+        long offset = offsetOf(at);
+        if (!STRIDED && offset < 0) {
             return;
         }
         MemorySegment exact = KEY.segment().cast(segment);

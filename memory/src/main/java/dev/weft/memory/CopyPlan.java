@@ -1,75 +1,101 @@
 package dev.weft.memory;
 
+import dev.weft.memory.element.Conversions;
+import dev.weft.memory.element.Format;
 import dev.weft.memory.execution.Operand;
 import dev.weft.memory.execution.Workers;
+import dev.weft.memory.expression.Expression;
 import dev.weft.memory.machine.Settings;
 import dev.weft.memory.operation.Arguments;
 import dev.weft.memory.operation.Copy;
+import dev.weft.memory.operation.Evaluation;
+import dev.weft.memory.operation.Planned;
 import dev.weft.memory.plan.CopyKey;
 import dev.weft.views.Shape;
 import java.time.Duration;
 import java.util.Objects;
 
 /**
- * A copy or a cast between two layouts, worked out once. A plan holds no buffer, never changes, and may run on many
+ * A copy or a cast from a tensor or a formula, worked out once. A plan holds no buffer, never changes, and may run on many
  * threads at once. Its {@link #toString} explains it.
  *
- * <p>{@link Tensor#copyTo} remembers recent plans, so keep one only to save that look-up on very small tensors, or for
- * a view with a long index list.
+ * <p>{@link Source#copyTo} remembers recent plans, so keep one only to save that look-up on very small tensors, to run
+ * without allocating, or for a view with a long index list.
  */
 public final class CopyPlan {
-    private final Copy copy;
+    private final Planned planned;
     private final Threads threads;
+    private final Shape shape;
+    private final Format from;
+    private final Format to;
+
     /** For the text alone. Each run counts its threads anew, since its arenas may be others. */
     private final Workers workers;
 
-    private CopyPlan(Operand source, Operand target, Threads threads) {
-        this.copy = new Copy(source, target, Settings.current());
+    private CopyPlan(Expression source, Operand target, Threads threads) {
+        Settings settings = Settings.current();
+        Operand stored = source.stored();
         this.threads = threads;
-        this.workers = copy.workers(source, target, threads);
+        this.shape = source.shape();
+        this.from = stored == null ? Format.nativeOrder(source.dtype()) : stored.format();
+        this.to = target.format();
+        if (stored == null) {
+            this.planned = new Evaluation(source, target, settings);
+            this.workers = Evaluation.workers(source, target, threads, settings);
+        } else {
+            Copy copy = new Copy(stored, target, settings);
+            this.planned = copy;
+            this.workers = copy.workers(stored, target, threads);
+        }
     }
 
-    /** {@linkplain #of(Tensor, Tensor, Threads) Plans} for the calling thread. */
-    public static CopyPlan of(Tensor source, Tensor target) {
+    /** {@linkplain #of(Source, Tensor, Threads) Plans} for the calling thread. */
+    public static CopyPlan of(Source source, Tensor target) {
         return of(source, target, Threads.one());
     }
 
     /**
-     * Plans the {@linkplain Tensor#copyTo copy} between two tensors or, if their element types differ, the {@linkplain
-     * Tensor#castTo cast}. Nothing is read or written.
+     * Plans the {@linkplain Source#copyTo copy} to a target or, if the element types differ, the {@linkplain Source#castTo
+     * cast}. Nothing is read or written.
      *
      * @throws IllegalArgumentException where that copy or cast would
      */
-    public static CopyPlan of(Tensor source, Tensor target, Threads threads) {
+    public static CopyPlan of(Source source, Tensor target, Threads threads) {
         check(nameOf(source.dtype(), target.dtype()), source, target);
-        return new CopyPlan(source.operand(), target.operand(), threads);
+        return new CopyPlan(source.expression(), target.operand(), threads);
     }
 
-    static void copy(Tensor source, Tensor target, Threads threads) {
+    static void copy(Source source, Tensor target, Threads threads) {
         if (source.dtype() != target.dtype()) {
             throw refused("copy", source, target, "the element types differ; castTo converts");
         }
-        check("copy", source, target);
-        Copy.run(source.operand(), target.operand(), threads, Settings.current());
+        runOnce("copy", source, target, threads);
     }
 
-    static void cast(Tensor source, Tensor target, Threads threads) {
-        check("cast", source, target);
-        Copy.run(source.operand(), target.operand(), threads, Settings.current());
+    static void cast(Source source, Tensor target, Threads threads) {
+        runOnce("cast", source, target, threads);
     }
 
-    private static void check(String operation, Tensor source, Tensor target) {
+    private static void runOnce(String operation, Source source, Tensor target, Threads threads) {
+        check(operation, source, target);
+        if (source instanceof Tensor tensor) {
+            Copy.run(tensor.operand(), target.operand(), threads, Settings.current());
+        } else {
+            Evaluation.run(source.expression(), target.operand(), threads, Settings.current());
+        }
+    }
+
+    private static void check(String operation, Source source, Tensor target) {
         if (!source.shape().equals(target.shape())) {
             throw refused(operation, source, target, "the shapes differ, and a copy does not broadcast");
         }
-        if (source.dtype() != target.dtype()
-                && (source.dtype().isComplex() || target.dtype().isComplex())) {
-            throw refused(operation, source, target, "only real types can be cast");
+        if (Conversions.dropsImaginary(source.dtype(), target.dtype())) {
+            throw refused(operation, source, target, Conversions.DROPS_IMAGINARY);
         }
         checkTarget(operation, source, target);
     }
 
-    private static void checkTarget(String operation, Tensor source, Tensor target) {
+    private static void checkTarget(String operation, Source source, Tensor target) {
         String obstacle = Arguments.whyUnwritable(target.operand(), false);
         if (obstacle != null) {
             throw refused(operation, source, target, obstacle);
@@ -78,22 +104,44 @@ public final class CopyPlan {
 
     /**
      * Runs the plan. The tensors may lie in other memory than those it was made from, and at other offsets, as the
-     * crops of a sliding window do.
+     * crops of a sliding window do. The plan of a formula runs the same formula of other tensors and other numbers. It takes
+     * any further formula of its shape and type too, by making or finding that one's plan.
      *
-     * @throws IllegalArgumentException if a tensor differs from the planned one in shape, element type, byte order or
-     *     arrangement, or the target is read-only
+     * @throws IllegalArgumentException if the source or the target differs from the planned one in shape or element type,
+     *     the target differs in byte order or is read-only, or this is the plan of a tensor and either is arranged otherwise
      */
-    public void run(Tensor source, Tensor target) {
-        CopyKey key = copy.key();
-        Operand in = source.operand();
+    public void run(Source source, Tensor target) {
         Operand out = target.operand();
-        if (!key.from().equals(in.format()) || !key.source().equals(in.map())) {
-            throw misfit("source", in, source, target);
-        }
-        if (!key.to().equals(out.format()) || !key.target().equals(out.map())) {
+        if (!to.equals(out.format()) || !shape.equals(out.shape())) {
             throw misfit("target", out, source, target);
         }
         checkTarget(nameOf(source.dtype(), target.dtype()), source, target);
+        if (planned instanceof Copy copy) {
+            run(copy, source, target);
+        } else if (source.dtype() == from.dtype() && source.shape().equals(shape)) {
+            ((Evaluation) planned).run(source.expression(), out, threads);
+        } else {
+            throw refused("run", source, target, "the plan is to " + title());
+        }
+    }
+
+    private void run(Copy copy, Source source, Tensor target) {
+        CopyKey key = copy.key();
+        Operand in = source instanceof Tensor tensor
+                ? tensor.operand()
+                : source.expression().stored();
+        Operand out = target.operand();
+        if (in == null) {
+            throw refused("run", source, target, "the plan is to " + title() + ", and computes nothing");
+        }
+        if (!from.equals(in.format())
+                || key.fromUnit() != in.unit()
+                || !key.source().equals(in.map())) {
+            throw misfit("source", in, source, target);
+        }
+        if (key.toUnit() != out.unit() || !key.target().equals(out.map())) {
+            throw misfit("target", out, source, target);
+        }
         copy.run(in, out, threads);
     }
 
@@ -106,7 +154,7 @@ public final class CopyPlan {
      * @throws InterruptedException if the thread is interrupted while it waits
      */
     public boolean warmUp(Duration limit) throws InterruptedException {
-        return copy.warmUp(Objects.requireNonNull(limit, "limit"));
+        return planned.warmUp(Objects.requireNonNull(limit, "limit"));
     }
 
     private static String nameOf(DType from, DType to) {
@@ -114,12 +162,11 @@ public final class CopyPlan {
     }
 
     private String title() {
-        CopyKey key = copy.key();
-        Shape shape = key.source().shape();
-        return nameOf(key.from().dtype(), key.to().dtype()) + " " + key.from() + shape + " to " + key.to() + shape;
+        String verb = planned instanceof Copy ? nameOf(from.dtype(), to.dtype()) : "compute";
+        return verb + " " + from + shape + " to " + to + shape;
     }
 
-    private IllegalArgumentException misfit(String side, Operand given, Tensor source, Tensor target) {
+    private IllegalArgumentException misfit(String side, Operand given, Source source, Tensor target) {
         return refused(
                 "run",
                 source,
@@ -128,7 +175,7 @@ public final class CopyPlan {
                         + given.layout() + ", is not like the planned one");
     }
 
-    private static IllegalArgumentException refused(String operation, Tensor source, Tensor target, String cause) {
+    private static IllegalArgumentException refused(String operation, Source source, Tensor target, String cause) {
         return new IllegalArgumentException(
                 operation + " " + source.describe() + " to " + target.describe() + ": " + cause);
     }
@@ -139,6 +186,6 @@ public final class CopyPlan {
      */
     @Override
     public String toString() {
-        return copy.explain(title() + ", on " + workers);
+        return planned.explain(title() + ", on " + workers);
     }
 }

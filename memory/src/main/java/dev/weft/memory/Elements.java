@@ -3,6 +3,7 @@ package dev.weft.memory;
 import dev.weft.memory.element.Conversions;
 import dev.weft.memory.element.Format;
 import dev.weft.memory.element.Numbers;
+import dev.weft.memory.execution.PageFaults;
 import dev.weft.views.Layout;
 import dev.weft.views.Shape;
 import dev.weft.views.index.AxisMap;
@@ -19,6 +20,7 @@ final class Elements {
     private final DType partType;
 
     private final IndexMap map;
+    private final int unit;
     private final long[] extents;
     /** Whether the strides lead straight to an element. If not, they give the row-major index for the map. */
     private final boolean strided;
@@ -31,6 +33,7 @@ final class Elements {
         format = tensor.operand().format();
         partType = Conversions.partOf(tensor.dtype());
         map = IndexMap.of(tensor.layout());
+        unit = tensor.layoutUnit();
         extents = tensor.shape().toArray();
         long[] direct = map.strides();
         strided = direct != null;
@@ -102,7 +105,7 @@ final class Elements {
         if (element == AxisMap.MASKED) {
             return part == 0 ? Numbers.bitsOf(map.fillAt(at), partType) : 0;
         }
-        return format.load(segment, element * format.width(), part);
+        return format.load(segment, element * unit, part);
     }
 
     private boolean store(long real, long imaginary, long[] position) {
@@ -111,9 +114,13 @@ final class Elements {
         if (element == AxisMap.MASKED) {
             return false;
         }
-        format.store(segment, element * format.width(), 0, real);
+        format.store(segment, element * unit, 0, real);
         if (format.dtype().isComplex()) {
-            format.store(segment, element * format.width(), 1, imaginary);
+            format.store(segment, element * unit, 1, imaginary);
+        }
+        if (segment.isMapped()) {
+            // A full disk must fail this call, and not some later one.
+            PageFaults.report();
         }
         return true;
     }

@@ -41,86 +41,86 @@ public final class Elementwise {
 
     private Elementwise() {}
 
-    /** {@linkplain #mapFloat(Tensor, Tensor, FloatUnaryOperator, Threads) Maps} on the calling thread. */
-    public static void mapFloat(Tensor source, Tensor target, FloatUnaryOperator function) {
+    /** {@linkplain #mapFloat(Source, Tensor, FloatUnaryOperator, Threads) Maps} on the calling thread. */
+    public static void mapFloat(Source source, Tensor target, FloatUnaryOperator function) {
         mapFloat(source, target, function, Threads.one());
     }
 
     /** Sets each element of the target to the function of the source's, in float32. */
-    public static void mapFloat(Tensor source, Tensor target, FloatUnaryOperator function, Threads threads) {
-        LambdaMap.map(DType.FLOAT32, source.operand(), target.operand(), function, threads);
+    public static void mapFloat(Source source, Tensor target, FloatUnaryOperator function, Threads threads) {
+        LambdaMap.map(DType.FLOAT32, source.expression(), target.operand(), function, threads);
     }
 
-    /** {@linkplain #mapDouble(Tensor, Tensor, DoubleUnaryOperator, Threads) Maps} on the calling thread. */
-    public static void mapDouble(Tensor source, Tensor target, DoubleUnaryOperator function) {
+    /** {@linkplain #mapDouble(Source, Tensor, DoubleUnaryOperator, Threads) Maps} on the calling thread. */
+    public static void mapDouble(Source source, Tensor target, DoubleUnaryOperator function) {
         mapDouble(source, target, function, Threads.one());
     }
 
     /** Sets each element of the target to the function of the source's, in float64. */
-    public static void mapDouble(Tensor source, Tensor target, DoubleUnaryOperator function, Threads threads) {
-        LambdaMap.map(DType.FLOAT64, source.operand(), target.operand(), function, threads);
+    public static void mapDouble(Source source, Tensor target, DoubleUnaryOperator function, Threads threads) {
+        LambdaMap.map(DType.FLOAT64, source.expression(), target.operand(), function, threads);
     }
 
-    /** {@linkplain #mapInt(Tensor, Tensor, IntUnaryOperator, Threads) Maps} on the calling thread. */
-    public static void mapInt(Tensor source, Tensor target, IntUnaryOperator function) {
+    /** {@linkplain #mapInt(Source, Tensor, IntUnaryOperator, Threads) Maps} on the calling thread. */
+    public static void mapInt(Source source, Tensor target, IntUnaryOperator function) {
         mapInt(source, target, function, Threads.one());
     }
 
     /** Sets each element of the target to the function of the source's, in int32. */
-    public static void mapInt(Tensor source, Tensor target, IntUnaryOperator function, Threads threads) {
-        LambdaMap.map(DType.INT32, source.operand(), target.operand(), function, threads);
+    public static void mapInt(Source source, Tensor target, IntUnaryOperator function, Threads threads) {
+        LambdaMap.map(DType.INT32, source.expression(), target.operand(), function, threads);
     }
 
-    /** {@linkplain #mapLong(Tensor, Tensor, LongUnaryOperator, Threads) Maps} on the calling thread. */
-    public static void mapLong(Tensor source, Tensor target, LongUnaryOperator function) {
+    /** {@linkplain #mapLong(Source, Tensor, LongUnaryOperator, Threads) Maps} on the calling thread. */
+    public static void mapLong(Source source, Tensor target, LongUnaryOperator function) {
         mapLong(source, target, function, Threads.one());
     }
 
     /** Sets each element of the target to the function of the source's, in int64. */
-    public static void mapLong(Tensor source, Tensor target, LongUnaryOperator function, Threads threads) {
-        LambdaMap.map(DType.INT64, source.operand(), target.operand(), function, threads);
+    public static void mapLong(Source source, Tensor target, LongUnaryOperator function, Threads threads) {
+        LambdaMap.map(DType.INT64, source.expression(), target.operand(), function, threads);
     }
 
-    /** {@linkplain #zipFloat(Tensor, Tensor, Tensor, FloatBinaryOperator, Threads) Zips} on the calling thread. */
-    public static void zipFloat(Tensor first, Tensor second, Tensor target, FloatBinaryOperator function) {
+    /** {@linkplain #zipFloat(Source, Source, Tensor, FloatBinaryOperator, Threads) Zips} on the calling thread. */
+    public static void zipFloat(Source first, Source second, Tensor target, FloatBinaryOperator function) {
         zipFloat(first, second, target, function, Threads.one());
     }
 
     /** Sets each element of the target to the function of the two sources', in float32. */
     public static void zipFloat(
-            Tensor first, Tensor second, Tensor target, FloatBinaryOperator function, Threads threads) {
-        LambdaMap.zip(DType.FLOAT32, first.operand(), second.operand(), target.operand(), function, threads);
+            Source first, Source second, Tensor target, FloatBinaryOperator function, Threads threads) {
+        LambdaMap.zip(DType.FLOAT32, first.expression(), second.expression(), target.operand(), function, threads);
     }
 
-    /** {@linkplain #zipDouble(Tensor, Tensor, Tensor, DoubleBinaryOperator, Threads) Zips} on the calling thread. */
-    public static void zipDouble(Tensor first, Tensor second, Tensor target, DoubleBinaryOperator function) {
+    /** {@linkplain #zipDouble(Source, Source, Tensor, DoubleBinaryOperator, Threads) Zips} on the calling thread. */
+    public static void zipDouble(Source first, Source second, Tensor target, DoubleBinaryOperator function) {
         zipDouble(first, second, target, function, Threads.one());
     }
 
     /** Sets each element of the target to the function of the two sources', in float64. */
     public static void zipDouble(
-            Tensor first, Tensor second, Tensor target, DoubleBinaryOperator function, Threads threads) {
-        LambdaMap.zip(DType.FLOAT64, first.operand(), second.operand(), target.operand(), function, threads);
+            Source first, Source second, Tensor target, DoubleBinaryOperator function, Threads threads) {
+        LambdaMap.zip(DType.FLOAT64, first.expression(), second.expression(), target.operand(), function, threads);
     }
 
-    /** {@linkplain #zipInt(Tensor, Tensor, Tensor, IntBinaryOperator, Threads) Zips} on the calling thread. */
-    public static void zipInt(Tensor first, Tensor second, Tensor target, IntBinaryOperator function) {
+    /** {@linkplain #zipInt(Source, Source, Tensor, IntBinaryOperator, Threads) Zips} on the calling thread. */
+    public static void zipInt(Source first, Source second, Tensor target, IntBinaryOperator function) {
         zipInt(first, second, target, function, Threads.one());
     }
 
     /** Sets each element of the target to the function of the two sources', in int32. */
-    public static void zipInt(Tensor first, Tensor second, Tensor target, IntBinaryOperator function, Threads threads) {
-        LambdaMap.zip(DType.INT32, first.operand(), second.operand(), target.operand(), function, threads);
+    public static void zipInt(Source first, Source second, Tensor target, IntBinaryOperator function, Threads threads) {
+        LambdaMap.zip(DType.INT32, first.expression(), second.expression(), target.operand(), function, threads);
     }
 
-    /** {@linkplain #zipLong(Tensor, Tensor, Tensor, LongBinaryOperator, Threads) Zips} on the calling thread. */
-    public static void zipLong(Tensor first, Tensor second, Tensor target, LongBinaryOperator function) {
+    /** {@linkplain #zipLong(Source, Source, Tensor, LongBinaryOperator, Threads) Zips} on the calling thread. */
+    public static void zipLong(Source first, Source second, Tensor target, LongBinaryOperator function) {
         zipLong(first, second, target, function, Threads.one());
     }
 
     /** Sets each element of the target to the function of the two sources', in int64. */
     public static void zipLong(
-            Tensor first, Tensor second, Tensor target, LongBinaryOperator function, Threads threads) {
-        LambdaMap.zip(DType.INT64, first.operand(), second.operand(), target.operand(), function, threads);
+            Source first, Source second, Tensor target, LongBinaryOperator function, Threads threads) {
+        LambdaMap.zip(DType.INT64, first.expression(), second.expression(), target.operand(), function, threads);
     }
 }

@@ -104,12 +104,12 @@ public final class Npz implements NamedTensors, Closeable {
     }
 
     /** {@linkplain #write(Path, Map, WriteOptions) Writes} tensors stored, row-major and little-endian. */
-    public static void write(Path path, Map<String, Tensor> tensors) throws IOException {
+    public static void write(Path path, Map<String, ? extends Source> tensors) throws IOException {
         write(path, tensors, WriteOptions.defaults());
     }
 
     /**
-     * Writes any views in the order of the map, whole or not at all, as {@link Npy#write(Path, Tensor, WriteOptions)}
+     * Writes any views or formulas in the order of the map, whole or not at all, as {@link Npy#write(Path, Source, WriteOptions)}
      * does, and with its exceptions. Unless they are {@linkplain WriteOptions#compressed compressed}, those past 256 KiB
      * are read twice: first for the CRC.
      *
@@ -117,7 +117,8 @@ public final class Npz implements NamedTensors, Closeable {
      * @throws IllegalArgumentException if {@link Npy} would refuse a tensor; or a name is an absolute path, has a folder
      *     {@code ..}, holds NUL or half a surrogate pair, is past 65,000 bytes, or is like {@code __MACOSX/._x}
      */
-    public static void write(Path path, Map<String, Tensor> tensors, WriteOptions options) throws IOException {
+    public static void write(Path path, Map<String, ? extends Source> tensors, WriteOptions options)
+            throws IOException {
         try {
             List<NpzWriter.Member> members = options.describeEach(
                     tensors, (name, tensor) -> new NpzWriter.Member(name, options.npyHeaderOf(tensor)));
@@ -125,7 +126,7 @@ public final class Npz implements NamedTensors, Closeable {
             AtomicFile.write(path, channel -> {
                 try (NpzWriter writer = new NpzWriter(channel)) {
                     for (NpzWriter.Member member : members) {
-                        Tensor tensor = Objects.requireNonNull(tensors.get(member.name()));
+                        Source tensor = Objects.requireNonNull(tensors.get(member.name()));
                         write(writer, member, tensor, options, progress.next(tensor));
                     }
                 }
@@ -137,7 +138,7 @@ public final class Npz implements NamedTensors, Closeable {
     }
 
     private static void write(
-            NpzWriter writer, NpzWriter.Member member, Tensor tensor, WriteOptions options, DoubleConsumer progress)
+            NpzWriter writer, NpzWriter.Member member, Source tensor, WriteOptions options, DoubleConsumer progress)
             throws IOException {
         if (options.compressed) {
             writer.deflate(member, data(tensor, options.onProgress(progress)));
@@ -150,7 +151,7 @@ public final class Npz implements NamedTensors, Closeable {
         }
     }
 
-    private static NpzWriter.Data data(Tensor tensor, WriteOptions options) {
+    private static NpzWriter.Data data(Source tensor, WriteOptions options) {
         return out -> options.writerOf(tensor).stream(options.inFileOrder(tensor), out);
     }
 }

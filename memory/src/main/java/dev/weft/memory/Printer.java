@@ -1,6 +1,7 @@
 package dev.weft.memory;
 
 import dev.weft.views.Shape;
+import java.lang.foreign.Arena;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -23,20 +24,34 @@ final class Printer {
     private final StringBuilder text = new StringBuilder();
     private int lineStart;
 
-    private Printer(Tensor tensor) {
-        shown = shownIndices(tensor.shape());
+    private Printer(Source source) {
+        shown = shownIndices(source.shape());
         List<long[]> positions = new ArrayList<>();
         collect(new long[shown.length], 0, positions);
+        Tensor tensor = source instanceof Formula formula ? computed(formula, positions) : (Tensor) source;
         words = Numerals.of(tensor, positions).iterator();
     }
 
-    static String print(Tensor tensor) {
+    /** What follows the name of a tensor or a formula. */
+    static String values(Source source) {
         try {
-            return tensor.describe() + "\n" + (tensor.shape().size() == 0 ? "[]" : new Printer(tensor).values());
+            return "\n" + (source.size() == 0 ? "[]" : new Printer(source).values());
         } catch (RuntimeException e) {
             // Debuggers and loggers print from any thread, and after the arena has closed.
-            return tensor.describe() + " (unreadable: " + e.getMessage() + ")";
+            return " (unreadable: " + e.getMessage() + ")";
         }
+    }
+
+    /** The elements at some positions, each of which is replaced by its place in the result. */
+    private static Tensor computed(Formula formula, List<long[]> positions) {
+        long[] indices = new long[positions.size()];
+        for (int k = 0; k < indices.length; k++) {
+            long[] position = positions.set(k, new long[] {k});
+            for (int axis = 0; axis < position.length; axis++) {
+                indices[k] = indices[k] * formula.extent(axis) + position[axis];
+            }
+        }
+        return formula.reshape(-1).take(0, indices).copy(Arena.ofAuto());
     }
 
     private static long[][] shownIndices(Shape shape) {

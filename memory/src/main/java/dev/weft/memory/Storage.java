@@ -1,8 +1,12 @@
 package dev.weft.memory;
 
+import dev.weft.views.Layout;
 import dev.weft.views.Shape;
 import dev.weft.views.Slice;
 import java.lang.foreign.MemorySegment;
+import java.nio.Buffer;
+import java.nio.ByteOrder;
+import java.util.Arrays;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 
@@ -23,7 +27,7 @@ final class Storage {
             throw new IllegalArgumentException("wrap " + dtype + ": " + segment.byteSize()
                     + " bytes are not a whole number of elements of " + dtype.byteSize() + " bytes");
         }
-        Shape shape = extents.length == 0 ? Shape.of(count) : Shape.of(extents);
+        Shape shape = extents.length == 0 ? Shape.of(count) : shapeOf(count, dtype, extents);
         if (shape.size() != count) {
             throw new IllegalArgumentException("wrap " + dtype + shape + ": the shape has " + shape.size()
                     + " elements, and the data has " + count);
@@ -31,20 +35,58 @@ final class Storage {
         return Tensor.wrap(segment, dtype, shape);
     }
 
-    static <A> A toArray(Tensor tensor, DType dtype, IntFunction<A> allocate, Function<A, MemorySegment> segmentOf) {
-        A array = allocate.apply(arrayLength(tensor));
-        tensor.castTo(Tensor.wrap(segmentOf.apply(array), dtype, tensor.shape()));
+    /** An extent of -1 is worked out as a reshape does it. The tensor gets no such step, so that it stays a plain one. */
+    private static Shape shapeOf(long count, DType dtype, long[] extents) {
+        for (long extent : extents) {
+            if (extent == -1) {
+                try {
+                    return Layout.identity(Shape.of(count)).reshape(extents).shape();
+                } catch (IllegalArgumentException e) {
+                    throw new IllegalArgumentException(
+                            "wrap " + dtype + Arrays.toString(extents) + ": " + e.getMessage(), e);
+                }
+            }
+        }
+        return Shape.of(extents);
+    }
+
+    /** The elements of an array from an index on. */
+    static Tensor part(MemorySegment array, DType dtype, int offset, Shape shape) {
+        long width = dtype.byteSize();
+        long length = array.byteSize() / width;
+        if (offset < 0 || shape.size() > length - offset) {
+            throw new IllegalArgumentException("wrap " + dtype + shape + ": " + shape.size() + " elements from index "
+                    + offset + " on do not lie inside an array of " + length);
+        }
+        return Tensor.wrap(array.asSlice(offset * width, shape.size() * width), dtype, shape);
+    }
+
+    /** A buffer from its position to its limit. */
+    static Tensor remaining(Buffer buffer, ByteOrder order, DType dtype, long[] extents) {
+        return whole(MemorySegment.ofBuffer(buffer), dtype, extents).withOrder(order);
+    }
+
+    /** One read-only zero at every position. */
+    static Tensor zerosLike(Tensor tensor) {
+        MemorySegment zero =
+                MemorySegment.ofArray(new byte[tensor.dtype().byteSize()]).asReadOnly();
+        return Tensor.wrap(zero, tensor.dtype(), Shape.of()).broadcast(tensor.shape());
+    }
+
+    static <A> A toArray(Source source, DType dtype, IntFunction<A> allocate, Function<A, MemorySegment> segmentOf) {
+        A array = allocate.apply(arrayLength(source));
+        source.castTo(Tensor.wrap(segmentOf.apply(array), dtype, source.shape()));
         return array;
     }
 
-    private static int arrayLength(Tensor tensor) {
-        long size = tensor.shape().size();
-        if (tensor.dtype().isComplex()) {
-            throw new IllegalArgumentException(
-                    "copy " + tensor.describe() + " to an array: Java has no arrays of complex numbers");
+    private static int arrayLength(Source source) {
+        long size = source.shape().size();
+        if (source.dtype().isComplex()) {
+            throw new IllegalArgumentException("copy " + source.describe()
+                    + " to an array: Java has no arrays of complex numbers; take real() or imaginary() first");
         }
         if (size > MAX_ARRAY_LENGTH) {
-            throw new IllegalArgumentException("copy " + tensor.describe() + " to an array: " + size
+            throw new IllegalArgumentException("copy " + source.describe() + " to an array: " + size
                     + " elements are past the limit of " + MAX_ARRAY_LENGTH);
         }
         return (int) size;
@@ -65,28 +107,28 @@ final class Storage {
     }
 
     /** No segment can view a {@code boolean[]}, so this goes through a block of bytes. */
-    static boolean[] toBooleans(Tensor tensor) {
-        boolean[] values = new boolean[arrayLength(tensor)];
-        toBooleans(tensor, new byte[Math.min(values.length, BOOLEAN_BLOCK)], values, 0);
+    static boolean[] toBooleans(Source source) {
+        boolean[] values = new boolean[arrayLength(source)];
+        toBooleans(Formula.of(source), new byte[Math.min(values.length, BOOLEAN_BLOCK)], values, 0);
         return values;
     }
 
-    /** Cuts the tensor along its leading axes into slabs that fit the block. Slabs of one shape can share a plan. */
-    private static void toBooleans(Tensor tensor, byte[] block, boolean[] values, int start) {
-        int size = (int) tensor.shape().size();
+    /** Cuts the source along its leading axes into slabs that fit the block. Slabs of one shape can share a plan. */
+    private static void toBooleans(Formula source, byte[] block, boolean[] values, int start) {
+        int size = (int) source.shape().size();
         if (size <= block.length) {
-            tensor.castTo(Tensor.wrap(MemorySegment.ofArray(block).asSlice(0, size), DType.BOOL, tensor.shape()));
+            source.castTo(Tensor.wrap(MemorySegment.ofArray(block).asSlice(0, size), DType.BOOL, source.shape()));
             for (int index = 0; index < size; index++) {
                 values[start + index] = block[index] != 0;
             }
             return;
         }
-        long rows = tensor.shape().extent(0);
+        long rows = source.shape().extent(0);
         long rowSize = size / rows;
         long together = Math.max(1, block.length / rowSize);
         for (long row = 0; row < rows; row += together) {
             Slice slab = together == 1 ? Slice.at(row) : Slice.range(row, Math.min(rows, row + together));
-            toBooleans(tensor.slice(slab), block, values, (int) (start + row * rowSize));
+            toBooleans(source.slice(slab), block, values, (int) (start + row * rowSize));
         }
     }
 }

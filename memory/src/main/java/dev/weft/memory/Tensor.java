@@ -1,12 +1,13 @@
 package dev.weft.memory;
 
 import dev.weft.memory.element.Format;
-import dev.weft.memory.element.Numbers;
 import dev.weft.memory.execution.Operand;
+import dev.weft.memory.expression.Expression;
 import dev.weft.memory.machine.Settings;
 import dev.weft.memory.operation.Allocation;
 import dev.weft.memory.operation.Arguments;
 import dev.weft.memory.operation.Copy;
+import dev.weft.memory.operation.Regrouping;
 import dev.weft.views.Layout;
 import dev.weft.views.Shape;
 import dev.weft.views.Viewable;
@@ -15,8 +16,15 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.CharBuffer;
+import java.nio.DoubleBuffer;
+import java.nio.FloatBuffer;
+import java.nio.IntBuffer;
+import java.nio.LongBuffer;
+import java.nio.ShortBuffer;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,20 +42,23 @@ import org.jspecify.annotations.Nullable;
  * or else {@link IllegalArgumentException} is thrown. An integer fits an integer type if that width holds it as signed or
  * as unsigned, and a float does if its whole part is in the type's range. A number fits a float type unless it overflows.
  */
-public final class Tensor implements Viewable<Tensor> {
+public final class Tensor extends Source implements Viewable<Tensor> {
     private final MemorySegment segment;
     private final DType dtype;
     private final ByteOrder order;
     private final Layers layout;
+    private final int unit;
     // Made on first use, so that a view costs nothing for them. Racy but safe: they are immutable.
     private @Nullable Operand operand;
+    private @Nullable Expression expression;
     private @Nullable Elements elements;
 
-    private Tensor(MemorySegment segment, DType dtype, ByteOrder order, Layers layout) {
+    Tensor(MemorySegment segment, DType dtype, ByteOrder order, Layers layout, int unit) {
         this.segment = segment;
         this.dtype = dtype;
         this.order = order;
         this.layout = layout;
+        this.unit = unit;
     }
 
     /** Allocates a row-major tensor of zeros. */
@@ -80,11 +91,16 @@ public final class Tensor implements Viewable<Tensor> {
         // The JDK's tests for overlap, also in its copies, overflow on a C pointer of size Long.MAX_VALUE.
         boolean unbounded = segment.address() + segment.byteSize() < 0;
         return new Tensor(
-                unbounded ? segment.asSlice(0, needed) : segment, dtype, ByteOrder.nativeOrder(), Layers.of(layout));
+                unbounded ? segment.asSlice(0, needed) : segment,
+                dtype,
+                ByteOrder.nativeOrder(),
+                Layers.of(layout),
+                dtype.byteSize());
     }
 
     /**
-     * Views an array as a row-major tensor of float32, without a copy. With no extents it has rank 1.
+     * Views an array as a row-major tensor of float32, without a copy. With no extents it has rank 1. One extent may be
+     * -1, and is then worked out.
      *
      * @throws IllegalArgumentException if the product of the extents is not the array's length
      */
@@ -123,13 +139,84 @@ public final class Tensor implements Viewable<Tensor> {
     }
 
     /**
+     * Views a part of an array as a row-major tensor of float32, without a copy.
+     *
+     * @param offset the index of the first element
+     * @throws IllegalArgumentException if the part does not lie inside the array
+     */
+    public static Tensor wrap(float[] data, int offset, Shape shape) {
+        return Storage.part(MemorySegment.ofArray(data), DType.FLOAT32, offset, shape);
+    }
+
+    /** {@linkplain #wrap(float[], int, Shape) Views a part of an array} as int8. */
+    public static Tensor wrap(byte[] data, int offset, Shape shape) {
+        return Storage.part(MemorySegment.ofArray(data), DType.INT8, offset, shape);
+    }
+
+    /** {@linkplain #wrap(float[], int, Shape) Views a part of an array} as int16. */
+    public static Tensor wrap(short[] data, int offset, Shape shape) {
+        return Storage.part(MemorySegment.ofArray(data), DType.INT16, offset, shape);
+    }
+
+    /** {@linkplain #wrap(float[], int, Shape) Views a part of an array} as uint16. */
+    public static Tensor wrap(char[] data, int offset, Shape shape) {
+        return Storage.part(MemorySegment.ofArray(data), DType.UINT16, offset, shape);
+    }
+
+    /** {@linkplain #wrap(float[], int, Shape) Views a part of an array} as int32. */
+    public static Tensor wrap(int[] data, int offset, Shape shape) {
+        return Storage.part(MemorySegment.ofArray(data), DType.INT32, offset, shape);
+    }
+
+    /** {@linkplain #wrap(float[], int, Shape) Views a part of an array} as int64. */
+    public static Tensor wrap(long[] data, int offset, Shape shape) {
+        return Storage.part(MemorySegment.ofArray(data), DType.INT64, offset, shape);
+    }
+
+    /** {@linkplain #wrap(float[], int, Shape) Views a part of an array} as float64. */
+    public static Tensor wrap(double[] data, int offset, Shape shape) {
+        return Storage.part(MemorySegment.ofArray(data), DType.FLOAT64, offset, shape);
+    }
+
+    /**
      * Views a buffer from its position to its limit as a row-major tensor, without a copy. With no extents it has rank
-     * 1. The tensor keeps the byte order that the buffer has now, and is read-only if the buffer is.
+     * 1, and one extent may be -1. The tensor keeps the byte order that the buffer has now, and is read-only if the buffer
+     * is. The buffer's position does not move.
      *
      * @throws IllegalArgumentException if the elements do not take exactly the buffer's remaining bytes
      */
     public static Tensor wrap(ByteBuffer buffer, DType dtype, long... extents) {
-        return Storage.whole(MemorySegment.ofBuffer(buffer), dtype, extents).withOrder(buffer.order());
+        return Storage.remaining(buffer, buffer.order(), dtype, extents);
+    }
+
+    /** {@linkplain #wrap(ByteBuffer, DType, long...) Views a buffer} as int16. */
+    public static Tensor wrap(ShortBuffer buffer, long... extents) {
+        return Storage.remaining(buffer, buffer.order(), DType.INT16, extents);
+    }
+
+    /** {@linkplain #wrap(ByteBuffer, DType, long...) Views a buffer} as uint16. One that wraps a string is refused. */
+    public static Tensor wrap(CharBuffer buffer, long... extents) {
+        return Storage.remaining(buffer, buffer.order(), DType.UINT16, extents);
+    }
+
+    /** {@linkplain #wrap(ByteBuffer, DType, long...) Views a buffer} as int32. */
+    public static Tensor wrap(IntBuffer buffer, long... extents) {
+        return Storage.remaining(buffer, buffer.order(), DType.INT32, extents);
+    }
+
+    /** {@linkplain #wrap(ByteBuffer, DType, long...) Views a buffer} as int64. */
+    public static Tensor wrap(LongBuffer buffer, long... extents) {
+        return Storage.remaining(buffer, buffer.order(), DType.INT64, extents);
+    }
+
+    /** {@linkplain #wrap(ByteBuffer, DType, long...) Views a buffer} as float32. */
+    public static Tensor wrap(FloatBuffer buffer, long... extents) {
+        return Storage.remaining(buffer, buffer.order(), DType.FLOAT32, extents);
+    }
+
+    /** {@linkplain #wrap(ByteBuffer, DType, long...) Views a buffer} as float64. */
+    public static Tensor wrap(DoubleBuffer buffer, long... extents) {
+        return Storage.remaining(buffer, buffer.order(), DType.FLOAT64, extents);
     }
 
     /** Returns the memory behind this tensor: all of it, whichever part the layout reaches. */
@@ -149,7 +236,69 @@ public final class Tensor implements Viewable<Tensor> {
                 : Optional.empty();
     }
 
-    /** Returns the type of the elements. */
+    /**
+     * Returns this tensor's own memory as a buffer in the tensor's byte order, with no copy. The buffer runs from 0 to its
+     * capacity, and lives as long as the tensor. It is direct if the memory is off the heap, and read-only if that is.
+     *
+     * @throws IllegalArgumentException if the elements do not follow each other in row-major order, take more than
+     *     2^31 - 9 bytes, or lie in a Java array that is no {@code byte[]}
+     */
+    public ByteBuffer asByteBuffer() {
+        return Buffers.bytes(this);
+    }
+
+    /**
+     * Returns float32 elements as a {@linkplain #asByteBuffer buffer}, with no copy. They may also be those of a writable
+     * {@code float[]}, in native byte order.
+     *
+     * @throws IllegalArgumentException for another element type, or where {@link #asByteBuffer} would refuse other memory
+     */
+    public FloatBuffer asFloatBuffer() {
+        return Buffers.floats(this);
+    }
+
+    /** Returns float64 elements as a {@linkplain #asFloatBuffer typed buffer}. */
+    public DoubleBuffer asDoubleBuffer() {
+        return Buffers.doubles(this);
+    }
+
+    /** Returns the bits of int16, uint16, float16 or bfloat16 elements as a {@linkplain #asFloatBuffer typed buffer}. */
+    public ShortBuffer asShortBuffer() {
+        return Buffers.shorts(this);
+    }
+
+    /** Returns uint16 elements as a {@linkplain #asFloatBuffer typed buffer}. */
+    public CharBuffer asCharBuffer() {
+        return Buffers.chars(this);
+    }
+
+    /** Returns the bits of int32 or uint32 elements as a {@linkplain #asFloatBuffer typed buffer}. */
+    public IntBuffer asIntBuffer() {
+        return Buffers.ints(this);
+    }
+
+    /** Returns the bits of int64 or uint64 elements as a {@linkplain #asFloatBuffer typed buffer}. */
+    public LongBuffer asLongBuffer() {
+        return Buffers.longs(this);
+    }
+
+    /**
+     * Returns the bytes of a step along each axis, if one number for each says where all elements lie. An axis of extent 1,
+     * and every axis of an empty tensor, has 0. They are absent after a pad, a roll, an index list, a layout of your own, or
+     * a reshape that joins axes which lie apart.
+     */
+    public Optional<long[]> byteStrides() {
+        return operand().hasStrides() ? Optional.of(operand().byteStrides()) : Optional.empty();
+    }
+
+    /** Returns where in the segment the first element lies, if the tensor has {@linkplain #byteStrides strides}. */
+    public OptionalLong byteOffset() {
+        return operand().hasStrides()
+                ? OptionalLong.of(size() == 0 ? 0 : operand().origin())
+                : OptionalLong.empty();
+    }
+
+    @Override
     public DType dtype() {
         return dtype;
     }
@@ -161,25 +310,51 @@ public final class Tensor implements Viewable<Tensor> {
 
     /** Returns the same bytes, read in another byte order. */
     public Tensor withOrder(ByteOrder changed) {
-        return new Tensor(segment, dtype, Objects.requireNonNull(changed, "order"), layout);
+        return new Tensor(segment, dtype, Objects.requireNonNull(changed, "order"), layout, unit);
     }
 
     /**
-     * Returns the same bytes, read as another type: int8 as uint8, say, or int16 as bfloat16. No value is converted.
+     * Returns the same bytes, read as another type: int8 as uint8, say, or int16 as bfloat16. No value is converted. If the
+     * types differ in size, the extent of the last axis changes to match, as in NumPy's {@code view}.
      *
-     * @throws IllegalArgumentException if the two types differ in size
+     * @throws IllegalArgumentException if the sizes differ, unless the tensor has {@linkplain #byteStrides strides} and a
+     *     last axis of adjacent elements whose bytes make whole elements of the new type
      */
     public Tensor reinterpret(DType changed) {
-        if (changed.byteSize() != dtype.byteSize()) {
-            throw new IllegalArgumentException("reinterpret " + describe() + " as " + changed + ": the element sizes, "
-                    + dtype.byteSize() + " and " + changed.byteSize() + " bytes, differ; wrap the segment instead");
+        if (changed.byteSize() == dtype.byteSize()) {
+            return new Tensor(segment, changed, order, layout, unit);
         }
-        return new Tensor(segment, changed, order, layout);
+        return viewOf(Regrouping.of(operand(), changed));
     }
 
-    /** Returns the map from this tensor's positions to the elements of its segment. */
+    /** Returns the real parts of complex elements as a view of float32 or float64. A real tensor returns itself. */
+    public Tensor real() {
+        return dtype.isComplex() ? viewOf(operand().real()) : this;
+    }
+
+    /**
+     * Returns the imaginary parts of complex elements as a view of float32 or float64, in which a masked position reads
+     * as 0. A real tensor returns read-only zeros of its own type and shape.
+     */
+    public Tensor imaginary() {
+        return dtype.isComplex() ? viewOf(operand().imaginary()) : Storage.zerosLike(this);
+    }
+
+    private Tensor viewOf(Operand part) {
+        return new Tensor(segment, part.dtype(), order, Layers.of(part.layout()), part.unit());
+    }
+
+    /** Returns the map from this tensor's positions to the elements of its segment. See also {@link #layoutUnit}. */
     public Layout layout() {
         return layout;
+    }
+
+    /**
+     * Returns the bytes from one position of the layout's source to the next. That is the size of an element, except in
+     * a {@linkplain Structs#field field} of packed structs, where it is less.
+     */
+    public int layoutUnit() {
+        return unit;
     }
 
     @Override
@@ -187,24 +362,9 @@ public final class Tensor implements Viewable<Tensor> {
         return layout.shape();
     }
 
-    /** Returns the number of axes. */
-    public int rank() {
-        return shape().rank();
-    }
-
-    /** Returns the {@linkplain Shape#extent extent} of an axis. */
-    public long extent(int axis) {
-        return shape().extent(axis);
-    }
-
-    /** Returns the number of elements. */
-    public long size() {
-        return shape().size();
-    }
-
     @Override
     public Tensor view(Layout outer) {
-        return new Tensor(segment, dtype, order, Layers.of(layout, outer));
+        return new Tensor(segment, dtype, order, Layers.of(layout, outer), unit);
     }
 
     @Override
@@ -222,18 +382,9 @@ public final class Tensor implements Viewable<Tensor> {
         return Viewable.super.tiles(sizes, fitting("tiles of", fill));
     }
 
-    private Number fitting(String operation, Number value) {
-        try {
-            Numbers.bitsOf(value, dtype);
-            return value;
-        } catch (IllegalArgumentException e) {
-            throw new IllegalArgumentException(operation + " " + describe() + ": " + e.getMessage(), e);
-        }
-    }
-
     @Override
-    public String describe() {
-        return dtype.toString() + shape();
+    public Tensor tiles(long[] sizes, long[] halo, Number fill) {
+        return Viewable.super.tiles(sizes, halo, fitting("tiles of", fill));
     }
 
     /** Returns whether an element is not zero. */
@@ -291,6 +442,11 @@ public final class Tensor implements Viewable<Tensor> {
         setLong(value ? 1 : 0, position);
     }
 
+    /** Sets an element from an int32. */
+    public void setInt(int value, long... position) {
+        setLong(value, position);
+    }
+
     /** Sets an element from an integer of any width. */
     public void setLong(long value, long... position) {
         elements().set(value, DType.INT64, position);
@@ -331,8 +487,18 @@ public final class Tensor implements Viewable<Tensor> {
     Operand operand() {
         Operand known = operand;
         if (known == null) {
-            known = new Operand(segment, Format.of(dtype, order), layout);
+            known = new Operand(segment, Format.of(dtype, order), layout, unit);
             operand = known;
+        }
+        return known;
+    }
+
+    @Override
+    Expression expression() {
+        Expression known = expression;
+        if (known == null) {
+            known = Expression.of(operand());
+            expression = known;
         }
         return known;
     }
@@ -344,45 +510,6 @@ public final class Tensor implements Viewable<Tensor> {
             elements = known;
         }
         return known;
-    }
-
-    /** Returns the elements in row-major order, cast to bool. See {@link #toFloatArray}. */
-    public boolean[] toBooleanArray() {
-        return Storage.toBooleans(this);
-    }
-
-    /** Returns the elements in row-major order, cast to int8. See {@link #toFloatArray}. */
-    public byte[] toByteArray() {
-        return Storage.toArray(this, DType.INT8, byte[]::new, MemorySegment::ofArray);
-    }
-
-    /** Returns the elements in row-major order, cast to int16. See {@link #toFloatArray}. */
-    public short[] toShortArray() {
-        return Storage.toArray(this, DType.INT16, short[]::new, MemorySegment::ofArray);
-    }
-
-    /** Returns the elements in row-major order, cast to int32. See {@link #toFloatArray}. */
-    public int[] toIntArray() {
-        return Storage.toArray(this, DType.INT32, int[]::new, MemorySegment::ofArray);
-    }
-
-    /** Returns the elements in row-major order, cast to int64. See {@link #toFloatArray}. */
-    public long[] toLongArray() {
-        return Storage.toArray(this, DType.INT64, long[]::new, MemorySegment::ofArray);
-    }
-
-    /** Returns the elements in row-major order, cast to float64. See {@link #toFloatArray}. */
-    public double[] toDoubleArray() {
-        return Storage.toArray(this, DType.FLOAT64, double[]::new, MemorySegment::ofArray);
-    }
-
-    /**
-     * Returns the elements in row-major order in a new array, {@linkplain #castTo(Tensor, Threads) cast} to float32.
-     *
-     * @throws IllegalArgumentException if they are complex, or more than the 2^31 - 9 that an array holds
-     */
-    public float[] toFloatArray() {
-        return Storage.toArray(this, DType.FLOAT32, float[]::new, MemorySegment::ofArray);
     }
 
     /** {@linkplain #fill(Number, Threads) Fills} on the calling thread. */
@@ -401,53 +528,6 @@ public final class Tensor implements Viewable<Tensor> {
         Copy.fill(fitting("fill", value), operand(), Objects.requireNonNull(threads, "threads"), Settings.current());
     }
 
-    /** Returns a row-major copy in new memory, in native byte order. */
-    public Tensor copy(Arena arena) {
-        return cast(arena, dtype);
-    }
-
-    /**
-     * Returns a row-major {@linkplain #castTo(Tensor, Threads) cast} in new memory, as NumPy's {@code astype} does.
-     *
-     * @throws IllegalArgumentException if the types differ and one is complex
-     */
-    public Tensor cast(Arena arena, DType changed) {
-        Tensor cast = allocate(arena, changed, shape());
-        castTo(cast);
-        return cast;
-    }
-
-    /** {@linkplain #copyTo(Tensor, Threads) Copies} on the calling thread. */
-    public void copyTo(Tensor target) {
-        copyTo(target, Threads.one());
-    }
-
-    /**
-     * Copies every element to the same position of {@code target}, and keeps every bit of its value. If the two
-     * overlap, the result is as if all of this tensor was read first.
-     *
-     * @throws IllegalArgumentException if the shapes or the element types differ, or the target was made through a
-     *     broadcast, windows or a pad that maps two of its positions to one
-     */
-    public void copyTo(Tensor target, Threads threads) {
-        CopyPlan.copy(this, target, Objects.requireNonNull(threads, "threads"));
-    }
-
-    /** {@linkplain #castTo(Tensor, Threads) Casts} on the calling thread. */
-    public void castTo(Tensor target) {
-        castTo(target, Threads.one());
-    }
-
-    /**
-     * {@linkplain #copyTo(Tensor, Threads) Copies}, and converts to the target's element type in the same pass. Floats
-     * round to nearest even, a float saturates to an integer with NaN as 0, and integers wrap.
-     *
-     * @throws IllegalArgumentException as a copy does, or if the types differ and one is complex
-     */
-    public void castTo(Tensor target, Threads threads) {
-        CopyPlan.cast(this, target, Objects.requireNonNull(threads, "threads"));
-    }
-
     /**
      * Returns whether another tensor has this element type and shape, and the same {@linkplain #getBits bits} at each
      * position, whatever its layout and byte order. So a NaN equals itself, and 0.0 differs from -0.0. Bools compare by
@@ -463,6 +543,6 @@ public final class Tensor implements Viewable<Tensor> {
      */
     @Override
     public String toString() {
-        return Printer.print(this);
+        return describe() + Printer.values(this);
     }
 }

@@ -10,12 +10,14 @@ import org.jspecify.annotations.Nullable;
 public final class TensorInfo {
     private final String typeName;
     private final @Nullable DType dtype;
+    private final @Nullable BlockFormat blockFormat;
     private final Shape shape;
     private final long byteSize;
 
-    private TensorInfo(String typeName, @Nullable DType dtype, Shape shape, long byteSize) {
+    TensorInfo(String typeName, @Nullable DType dtype, @Nullable BlockFormat blockFormat, Shape shape, long byteSize) {
         this.typeName = Objects.requireNonNull(typeName, "typeName");
         this.dtype = dtype;
+        this.blockFormat = blockFormat;
         this.shape = Objects.requireNonNull(shape, "shape");
         this.byteSize = byteSize;
     }
@@ -26,7 +28,7 @@ public final class TensorInfo {
      * @throws IllegalArgumentException if its size is past 2^63 - 1 bytes
      */
     public static TensorInfo of(DType dtype, Shape shape) {
-        return new TensorInfo(dtype.toString(), dtype, shape, Allocation.byteSize("describe", dtype, shape));
+        return new TensorInfo(dtype.toString(), dtype, null, shape, Allocation.byteSize("describe", dtype, shape));
     }
 
     /**
@@ -39,17 +41,22 @@ public final class TensorInfo {
             throw new IllegalArgumentException(
                     "describe " + typeName + shape + ": the size of " + byteSize + " bytes is negative");
         }
-        return new TensorInfo(typeName, null, shape, byteSize);
+        return new TensorInfo(typeName, null, null, shape, byteSize);
     }
 
-    /** Returns the name of the {@link DType}, or the file's own name for a type that Weft lacks, such as {@code F4}. */
+    /** Returns the name of the {@link DType}, or the file's own name for another type, such as {@code F4} or {@code Q4_K}. */
     public String typeName() {
         return typeName;
     }
 
-    /** Returns the element type, or nothing if Weft lacks it. */
+    /** Returns the element type, or nothing if Weft lacks it or the tensor is quantised. */
     public Optional<DType> dtype() {
         return Optional.ofNullable(dtype);
+    }
+
+    /** Returns the format of a quantised tensor that {@link NamedTensors#formula} decodes, and otherwise nothing. */
+    public Optional<BlockFormat> blockFormat() {
+        return Optional.ofNullable(blockFormat);
     }
 
     /** Returns the extents, in elements. */
@@ -67,6 +74,7 @@ public final class TensorInfo {
         return other instanceof TensorInfo that
                 && typeName.equals(that.typeName)
                 && dtype == that.dtype
+                && Objects.equals(blockFormat, that.blockFormat)
                 && shape.equals(that.shape)
                 && byteSize == that.byteSize;
     }

@@ -85,13 +85,13 @@ public final class Traversal {
     }
 
     /** Returns this with one more operand, which is read. */
-    public Traversal read(Tensor source) {
+    public Traversal read(Source source) {
         return read(source, source.dtype());
     }
 
     /** Returns this with one more operand, which is read and cast to a type. */
-    public Traversal read(Tensor source, DType as) {
-        return with(TraversalOperand.read(source.operand(), as));
+    public Traversal read(Source source, DType as) {
+        return with(TraversalOperand.read(source.expression(), as));
     }
 
     /** Returns this with one more operand, which is {@linkplain #write(Tensor, DType) written}. */
@@ -146,8 +146,8 @@ public final class Traversal {
      * this, and part of each target may have been written.
      *
      * @throws IllegalArgumentException before the body is called, if there is no operand, the shapes do not broadcast,
-     *     or a complex type would be cast; or if a target is read-only, would have to be broadcast, or was made through
-     *     a broadcast, windows or a pad that maps two of its positions to one
+     *     or a complex type would be cast to a real one; or if a target is read-only, would have to be broadcast, or was
+     *     made through a broadcast, windows or a pad that maps two of its positions to one
      */
     public void forEach(Consumer<? super Run> body, Threads threads) {
         Objects.requireNonNull(body, "body");

@@ -1,9 +1,11 @@
 package dev.weft.memory;
 
+import dev.weft.memory.element.Conversions;
 import dev.weft.memory.file.BlockWriter;
 import dev.weft.memory.file.NpyHeader;
 import dev.weft.memory.file.Progress;
 import dev.weft.memory.machine.Quotes;
+import dev.weft.views.Shape;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -95,28 +97,44 @@ public final class WriteOptions {
         return new WriteOptions(columnMajor, compressed, order, dtype, threads, onPlan, listener);
     }
 
-    DType dtypeOf(Tensor tensor) {
+    DType dtypeOf(Source tensor) {
         return dtype == null ? tensor.dtype() : dtype;
     }
 
-    NpyHeader npyHeaderOf(Tensor tensor) {
+    NpyHeader npyHeaderOf(Source tensor) {
         return NpyHeader.of(dtypeOf(tensor), order, tensor.shape(), columnMajor);
     }
 
-    Tensor inFileOrder(Tensor tensor) {
-        return columnMajor ? tensor.transpose() : tensor;
+    /** For a file that starts as zeros, to which only the two orders apply. */
+    NpyHeader npyHeaderOf(DType stored, Shape shape) {
+        if (compressed || dtype != null) {
+            throw new IllegalArgumentException("the option " + (compressed ? "compressed" : "castTo")
+                    + " is refused: a mapped file holds the elements as they are");
+        }
+        return NpyHeader.of(stored, order, shape, columnMajor);
+    }
+
+    Source inFileOrder(Source source) {
+        if (!columnMajor) {
+            return source;
+        }
+        return source instanceof Tensor tensor
+                ? tensor.transpose()
+                : Formula.of(source).transpose();
+    }
+
+    void requireCastable(Source tensor) {
+        if (Conversions.dropsImaginary(tensor.dtype(), dtypeOf(tensor))) {
+            throw new IllegalArgumentException("cast to " + dtype + ": " + Conversions.DROPS_IMAGINARY);
+        }
     }
 
     /** Describes each tensor as a format would store it, so that any is refused by name before the first is written. */
-    <T> List<T> describeEach(Map<String, Tensor> tensors, BiFunction<String, Tensor, T> describe) {
+    <T> List<T> describeEach(Map<String, ? extends Source> tensors, BiFunction<String, Source, T> describe) {
         List<T> described = new ArrayList<>();
         tensors.forEach((name, tensor) -> {
             try {
-                if (dtype != null
-                        && dtype != tensor.dtype()
-                        && (dtype.isComplex() || tensor.dtype().isComplex())) {
-                    throw new IllegalArgumentException("cast to " + dtype + ": only real types can be cast");
-                }
+                requireCastable(tensor);
                 described.add(describe.apply(name, tensor));
             } catch (IllegalArgumentException e) {
                 throw new IllegalArgumentException(
@@ -127,11 +145,11 @@ public final class WriteOptions {
     }
 
     /** The progress of writing all these tensors, one after another. */
-    Progress progressOf(Collection<Tensor> tensors) {
+    Progress progressOf(Collection<? extends Source> tensors) {
         return new Progress(tensors, onProgress);
     }
 
-    BlockWriter writerOf(Tensor tensor) {
+    BlockWriter writerOf(Source tensor) {
         return new BlockWriter(dtypeOf(tensor), order, threads, BlockWriter.BLOCK_BYTES, onPlan, onProgress);
     }
 }

@@ -13,7 +13,6 @@ import java.nio.channels.Channels;
 import java.nio.file.AtomicMoveNotSupportedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -276,7 +275,7 @@ final class OutputFiles {
 
     private static void move(Rename rename) throws IOException {
         try {
-            Files.move(rename.draft, Destination.of(rename.file).file(), StandardCopyOption.ATOMIC_MOVE);
+            AtomicFile.rename(rename.draft, Destination.of(rename.file).file());
         } catch (AtomicMoveNotSupportedException _) {
             // A link leads to another disk.
             AtomicFile.write(rename.file, out -> Files.copy(rename.draft, Channels.newOutputStream(out)));

@@ -59,7 +59,7 @@ record SideFile(Path source, @Nullable DType cast) {
 
     private static boolean isSideFile(String name) {
         return !name.startsWith(".")
-                && !name.equals(Manifest.FILE_NAME)
+                && !name.equalsIgnoreCase(Manifest.FILE_NAME)
                 && !WEIGHTS.matcher(name).matches();
     }
 

@@ -28,6 +28,9 @@ import java.lang.foreign.MemorySegment;
  * switch on an enum or for an enum's fields.
  */
 public final class Conversions {
+    public static final String DROPS_IMAGINARY =
+            "a real type would lose the imaginary parts; take real() or imaginary() first";
+
     private Conversions() {}
 
     /** Casts between real types, with one rounding. Only the low bytes of the argument and of the result count. */
@@ -44,13 +47,20 @@ public final class Conversions {
         return fromInteger(integerValue(bits, from), from, to);
     }
 
-    /** Moves one element. A complex one can only change its byte order. */
+    /** Casts one element, unless that {@linkplain #dropsImaginary drops an imaginary part}. */
     public static void convert(
             Format from, MemorySegment source, long read, Format to, MemorySegment target, long written) {
-        to.store(target, written, 0, convert(from.load(source, read, 0), from.dtype(), to.dtype()));
-        if (from.dtype().isComplex()) {
-            to.store(target, written, 1, from.load(source, read, 1));
+        DType in = partOf(from.dtype());
+        DType out = partOf(to.dtype());
+        to.store(target, written, 0, convert(from.load(source, read, 0), in, out));
+        if (to.dtype().isComplex()) {
+            to.store(target, written, 1, from.dtype().isComplex() ? convert(from.load(source, read, 1), in, out) : 0);
         }
+    }
+
+    /** Whether a cast goes from complex to real. NumPy warns of that, and Weft refuses it with {@link #DROPS_IMAGINARY}. */
+    public static boolean dropsImaginary(DType from, DType to) {
+        return from.isComplex() && !to.isComplex();
     }
 
     /** A {@code double} cast to a real type. */

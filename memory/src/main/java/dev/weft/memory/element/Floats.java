@@ -20,9 +20,10 @@ final class Floats {
         return Float.isNaN(value) ? (bits >>> 16) | 0x40 : shiftToNearestEven(bits, 16);
     }
 
+    /** A NaN keeps its fraction as the payload, as it does in the vector casts. So does that of the other float8. */
     static float fromE4m3(int bits) {
         int magnitude = bits & 0x7F;
-        return signed(bits, magnitude == 0x7F ? QUIET_NAN : widen(magnitude, 3, 7));
+        return signed(bits, magnitude == 0x7F ? QUIET_NAN | magnitude << (FRACTION_BITS - 3) : widen(magnitude, 3, 7));
     }
 
     /** The type has no infinity, so all that rounds past 448 becomes NaN. */
@@ -32,7 +33,8 @@ final class Floats {
 
     static float fromE5m2(int bits) {
         int magnitude = bits & 0x7F;
-        return signed(bits, magnitude < 0x7C ? widen(magnitude, 2, 15) : magnitude == 0x7C ? INFINITY : QUIET_NAN);
+        int beyond = magnitude == 0x7C ? INFINITY : QUIET_NAN | magnitude << (FRACTION_BITS - 2);
+        return signed(bits, magnitude < 0x7C ? widen(magnitude, 2, 15) : beyond);
     }
 
     static int toE5m2(float value) {

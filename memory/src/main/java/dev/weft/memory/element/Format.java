@@ -48,6 +48,11 @@ public record Format(DType dtype, boolean swapped) {
         Bits.store(segment, offset + (long) part * width, width, swapped ? Bits.swap(bits, width) : bits);
     }
 
+    /** The format of each half of a complex element, or this one. */
+    public Format part() {
+        return new Format(Conversions.partOf(dtype), swapped);
+    }
+
     private int partWidth() {
         return Conversions.partOf(dtype).byteSize();
     }

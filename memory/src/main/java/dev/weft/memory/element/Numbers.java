@@ -55,7 +55,7 @@ public final class Numbers {
         return misfit(from == FLOAT32 ? Float.toString((float) value) : Double.toString(value), to);
     }
 
-    private static String misfit(String value, DType to) {
+    public static String misfit(String value, DType to) {
         return "the value " + value + " does not fit " + to;
     }
 

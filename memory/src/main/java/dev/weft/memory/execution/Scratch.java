@@ -6,7 +6,9 @@ import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import org.jspecify.annotations.Nullable;
@@ -38,6 +40,7 @@ public final class Scratch implements AutoCloseable {
     private final @Nullable Arena extra;
 
     private final MemorySegment segment;
+    private final Map<Class<?>, Object> companions = new HashMap<>();
     private float[] floats = {};
 
     private Scratch(@Nullable Arena extra) {
@@ -82,6 +85,17 @@ public final class Scratch implements AutoCloseable {
             floats = new float[length];
         }
         return floats;
+    }
+
+    /** The working object of a class that an earlier user has left here, or null. */
+    public <T> @Nullable T kept(Class<T> type) {
+        return type.cast(companions.get(type));
+    }
+
+    /** Leaves a working object for later users, which spares them its making. It must not keep a caller's memory. */
+    public <T> T keep(Class<T> type, T companion) {
+        companions.put(type, companion);
+        return companion;
     }
 
     @Override

@@ -3,7 +3,11 @@ package dev.weft.memory.execution;
 import dev.weft.memory.machine.BoundedCache;
 import dev.weft.memory.machine.Vectors;
 import java.lang.foreign.Arena;
+import java.util.Collections;
+import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,6 +25,9 @@ public final class Specialisation<K> {
     private static final int BACK_OFF = 16;
 
     private static final BoundedCache<Blueprint<?>, Specialisation<?>> KNOWN = new BoundedCache<>(512);
+
+    /** Where the kernels that are asked for are listed, during a {@link #census}. */
+    private static volatile @Nullable Set<Specialisation<?>> asked;
 
     private final Blueprint<K> blueprint;
     private volatile @Nullable K built;
@@ -44,6 +51,21 @@ public final class Specialisation<K> {
         return new Specialisation<>(blueprint);
     }
 
+    /**
+     * Lists the kernels that some work asks for, and leaves all of it to their stand-ins. It holds for the whole JVM, so it is
+     * for a test that then {@linkplain #rehearse rehearses} and {@linkplain #finish judges} them in place of the warm-up.
+     */
+    public static List<Specialisation<?>> census(Runnable work) {
+        Set<Specialisation<?>> kernels = Collections.synchronizedSet(new LinkedHashSet<>());
+        asked = kernels;
+        try {
+            work.run();
+        } finally {
+            asked = null;
+        }
+        return List.copyOf(kernels);
+    }
+
     /** The first of the equal blueprints, which may have worked something out already. */
     public Blueprint<K> blueprint() {
         return blueprint;
@@ -55,6 +77,11 @@ public final class Specialisation<K> {
      * @param eager whether to take the kernel although it is not compiled
      */
     public @Nullable K choose(long byteSize, boolean eager) {
+        Set<Specialisation<?>> kernels = asked;
+        if (kernels != null) {
+            kernels.add(this);
+            return null;
+        }
         K quick = proved;
         if (quick != null || Vectors.isBroken()) {
             return quick;
@@ -94,9 +121,10 @@ public final class Specialisation<K> {
      * Builds the kernel if need be, and plays it once before any caller can get it. A JDK that has changed the Vector API
      * thus fails here, and not in a sum that is half done.
      */
-    synchronized Blueprint.Rehearsal rehearse(Arena arena) {
+    public synchronized Blueprint.Rehearsal rehearse(Arena arena) {
         K kernel = built;
-        kernel = kernel != null ? kernel : blueprint.build();
+        // The JIT keeps what it once made of a class, so a further chance needs a new one.
+        kernel = kernel != null && hotBytes == HOT_BYTES ? kernel : blueprint.build();
         Blueprint.Rehearsal rehearsal = blueprint.rehearse(kernel, arena);
         rehearsal.play(true);
         built = kernel;
@@ -114,7 +142,8 @@ public final class Specialisation<K> {
         return first;
     }
 
-    void finish(boolean quick) {
+    /** Ends a rehearsal. A quick kernel takes over. */
+    public void finish(boolean quick) {
         if (quick) {
             proved = built;
         } else {

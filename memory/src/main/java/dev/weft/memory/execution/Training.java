@@ -5,12 +5,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One kernel's time on the {@link WarmUp}'s thread, from its building until it is quick or is given up. */
 final class Training implements AutoCloseable {
-    /** The interpreter hands a method to the first compiler after 200 calls. */
-    private static final int BRIEF_PLAYS = 300;
-
-    /** With so many, the optimising compiler has been asked, and more would only take its CPU away. */
-    private static final int BUSY_PLAYS = 2000;
-
     /** For each machine instruction: between the time of compiled code and that of boxed vectors. */
     private static final long QUICK_NANOS = 3;
 
@@ -18,12 +12,11 @@ final class Training implements AutoCloseable {
     private static final long TURN_NANOS = 2_000_000;
 
     /** A kernel that is slow after this many turns will probably stay so. Turns are counted, since a core may be busy. */
-    private static final int MOST_TURNS = 4000;
+    private static final int MOST_TURNS = 1500;
 
     private final Specialisation<?> kernel;
-    private final Arena arena = Arena.ofConfined();
     private Blueprint.@Nullable Rehearsal rehearsal;
-    private int plays;
+    private int rounds;
     private int turns;
     private boolean quick;
 
@@ -33,29 +26,30 @@ final class Training implements AutoCloseable {
 
     /** Whether all that is left is to wait for the compiler. It drops a method that is not called meanwhile. */
     boolean isWaiting() {
-        return plays >= BUSY_PLAYS;
+        return rehearsal != null && rounds >= rehearsal.busyRounds();
     }
 
     /** Plays for a while, and returns whether more turns should follow. */
     boolean takeTurn() {
         if (rehearsal == null) {
-            rehearsal = kernel.rehearse(arena);
+            // With confined memory, C2 may assume that all has an owner, and drop the kernel when other memory comes.
+            rehearsal = kernel.rehearse(Arena.ofAuto());
         }
         long first = System.nanoTime();
-        long end = first;
+        long end;
         do {
-            boolean brief = plays++ < BRIEF_PLAYS;
-            long start = end;
-            int instructions = rehearsal.play(brief);
+            if (rehearsal.prepare(rounds++)) {
+                long start = System.nanoTime();
+                int instructions = rehearsal.play(false);
+                quick = System.nanoTime() - start < QUICK_NANOS * instructions;
+            }
             end = System.nanoTime();
-            quick = !brief && end - start < QUICK_NANOS * instructions;
         } while (!quick && end - first < (isWaiting() ? TURN_NANOS / 8 : TURN_NANOS));
         return !quick && ++turns < MOST_TURNS;
     }
 
     @Override
     public void close() {
-        arena.close();
         kernel.finish(quick);
     }
 }

@@ -20,7 +20,7 @@ public final class WarmUp {
     private static final int MOST_AT_ONCE = 3;
 
     /** The pause between turns while the compiler works. */
-    private static final long PAUSE_NANOS = 2_000_000;
+    private static final long PAUSE_NANOS = 8_000_000;
 
     private static final Object LOCK = new Object();
 

@@ -45,7 +45,7 @@ public final class Workers {
             return all(threads);
         }
         for (Operand operand : operands) {
-            if (isConfined(operand.segment())) {
+            if (isConfined(operand)) {
                 return new Workers(threads, 1, byteSize, "an arena is confined");
             }
         }
@@ -59,12 +59,19 @@ public final class Workers {
         return new Workers(threads, Math.min(threads.count(), MOST_THREADS), Long.MAX_VALUE, "");
     }
 
+    private static boolean isConfined(Operand operand) {
+        Computed computed = operand.computed();
+        return computed == null
+                ? isConfined(operand.segment())
+                : computed.inputs().stream().anyMatch(Workers::isConfined);
+    }
+
     /** Whether only one thread may touch the segment. */
     public static boolean isConfined(MemorySegment segment) {
         return !segment.isAccessibleBy(STRANGER);
     }
 
-    /** The caller alone, unless the target is proved one-to-one. */
+    /** The caller alone, unless the target is proved or declared one-to-one. */
     public Workers writing(Operand target) {
         return count == 1 || target.isOneToOne()
                 ? this

@@ -54,7 +54,19 @@ public final class SegmentKinds {
 
     /** Whether it is an array of its lanes' own type, and those have this width. */
     public static boolean hasEntriesOf(Class<? extends MemorySegment> kind, int width) {
-        return isArray(kind) && kind != CHARS && entryOf(kind).byteSize() == width;
+        return isArray(kind) && kind != CHARS && entryWidth(kind) == width;
+    }
+
+    /** Whether a segment lets its array be taken, in {@linkplain #lanes its lanes}, and starts at an entry. */
+    public static boolean showsEntries(MemorySegment segment) {
+        return !segment.isNative()
+                && !segment.isReadOnly()
+                && segment.getClass() != CHARS
+                && (segment.address() % Long.BYTES == 0 || segment.address() % entryWidth(segment.getClass()) == 0);
+    }
+
+    public static int entryWidth(Class<? extends MemorySegment> kind) {
+        return entryOf(kind).byteSize();
     }
 
     private static DType entryOf(Class<? extends MemorySegment> kind) {

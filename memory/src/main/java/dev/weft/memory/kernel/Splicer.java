@@ -9,7 +9,6 @@ import java.lang.classfile.Attribute;
 import java.lang.classfile.ClassBuilder;
 import java.lang.classfile.ClassElement;
 import java.lang.classfile.ClassFile;
-import java.lang.classfile.ClassHierarchyResolver;
 import java.lang.classfile.ClassModel;
 import java.lang.classfile.ClassTransform;
 import java.lang.classfile.CodeBuilder;
@@ -18,9 +17,14 @@ import java.lang.classfile.CodeTransform;
 import java.lang.classfile.MethodModel;
 import java.lang.classfile.MethodTransform;
 import java.lang.classfile.Opcode;
+import java.lang.classfile.attribute.CodeAttribute;
 import java.lang.classfile.attribute.RuntimeInvisibleAnnotationsAttribute;
+import java.lang.classfile.constantpool.MethodRefEntry;
+import java.lang.classfile.constantpool.PoolEntry;
 import java.lang.classfile.instruction.InvokeInstruction;
 import java.lang.constant.ClassDesc;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
@@ -28,11 +32,13 @@ import java.util.HashSet;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
- * Gives a template private copies of the static methods that it calls in the package {@code element}. Shared, such a
+ * A step of the build, which gives each template private copies of the static methods that it calls in the package {@code element}. Shared, such a
  * method sees every width and kind of segment, and compiles to so much code that the JIT no longer inlines it. Kernels
- * then ran seven times slower once others had run. It also pads the methods that are {@link NotInlined}.
+ * then ran seven times slower once others had run. It also pads the methods that are {@link NotInlined}. A fresh JVM would
+ * spend a tenth of a second on this. A template that was not spliced is right all the same.
  */
 public final class Splicer implements ClassTransform {
     private static final String HELPERS =
@@ -64,16 +70,39 @@ public final class Splicer implements ClassTransform {
         this.template = template;
     }
 
-    public static byte[] withHelpers(Class<?> template) {
-        ClassModel model = parse(template.getName().replace('.', '/'));
-        // Stack maps may need our own types, which the default resolver seeks in the system class loader alone.
-        ClassHierarchyResolver resolver = ClassHierarchyResolver.ofClassLoading(template.getClassLoader());
-        return ClassFile.of(ClassFile.ClassHierarchyResolverOption.of(resolver))
-                .transformClass(model, new Splicer(model.thisClass().asSymbol()));
+    /** Rewrites the templates in a folder of classes, which is on the class path too. A second run changes nothing. */
+    public static void main(String[] arguments) throws IOException {
+        Path folder = Path.of(arguments[0]);
+        try (Stream<Path> files = Files.walk(folder)) {
+            for (Path file :
+                    files.filter(path -> path.toString().endsWith(".class")).toList()) {
+                ClassModel model = ClassFile.of().parse(file);
+                if (isTemplate(model)) {
+                    Files.write(file, spliced(model));
+                }
+            }
+        }
+    }
+
+    static byte[] spliced(ClassModel template) {
+        return ClassFile.of()
+                .transformClass(template, new Splicer(template.thisClass().asSymbol()));
+    }
+
+    /** Whether it asks for the key of its copy. */
+    public static boolean isTemplate(ClassModel model) {
+        for (PoolEntry entry : model.constantPool()) {
+            if (entry instanceof MethodRefEntry call
+                    && call.owner().asSymbol().displayName().equals(Templates.class.getSimpleName())
+                    && call.name().equalsString("key")) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** Parses a class of this module. */
-    private static ClassModel parse(String internalName) {
+    static ClassModel parse(String internalName) {
         try (InputStream in = Splicer.class.getResourceAsStream("/" + internalName + ".class")) {
             return ClassFile.of(ClassFile.DebugElementsOption.DROP_DEBUG)
                     .parse(Objects.requireNonNull(in).readAllBytes());
@@ -85,7 +114,9 @@ public final class Splicer implements ClassTransform {
     @Override
     public void accept(ClassBuilder type, ClassElement element) {
         if (element instanceof MethodModel method) {
-            CodeTransform transform = isNotInlined(method) ? redirecting.andThen(PADDING) : redirecting;
+            boolean lacksPadding = method.code().orElse(null) instanceof CodeAttribute code
+                    && code.codeArray()[0] != Opcode.NOP.bytecode();
+            CodeTransform transform = lacksPadding && isNotInlined(method) ? redirecting.andThen(PADDING) : redirecting;
             type.transformMethod(method, MethodTransform.transformingCode(transform));
         } else {
             type.with(element);

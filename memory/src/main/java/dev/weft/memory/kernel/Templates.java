@@ -1,6 +1,9 @@
 package dev.weft.memory.kernel;
 
 import dev.weft.memory.machine.BoundedCache;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.lang.constant.ConstantDescs;
 import java.lang.invoke.MethodHandles;
 import java.lang.reflect.Constructor;
@@ -18,7 +21,12 @@ public final class Templates {
     private static final ClassValue<byte[]> BYTES = new ClassValue<>() {
         @Override
         protected byte[] computeValue(Class<?> template) {
-            return Splicer.withHelpers(template);
+            try (InputStream in =
+                    template.getResourceAsStream("/" + template.getName().replace('.', '/') + ".class")) {
+                return Objects.requireNonNull(in).readAllBytes();
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
         }
     };
 
@@ -33,7 +41,11 @@ public final class Templates {
     public static <T> T instance(MethodHandles.Lookup lookup, Class<T> type, Class<? extends T> template, Record key) {
         List<Object> copy = List.of(template, key);
         Object known = COPIES.get(copy);
-        return type.cast(known != null ? known : COPIES.keep(copy, define(lookup, BYTES.get(template), key)));
+        return type.cast(known != null ? known : COPIES.keep(copy, define(lookup, bytesOf(template), key)));
+    }
+
+    static byte[] bytesOf(Class<?> template) {
+        return BYTES.get(template);
     }
 
     /** The key of the copy whose own lookup this is. */

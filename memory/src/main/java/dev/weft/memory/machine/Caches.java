@@ -1,6 +1,9 @@
 package dev.weft.memory.machine;
 
-/** The sizes of the memory system that are alike on every CPU that matters. What differs is a {@link Knob}. */
+/**
+ * The sizes of the memory system on most CPUs. They affect only speed, so the larger lines and pages of Apple's do no
+ * harm. What differs more often is a {@link Knob}.
+ */
 public final class Caches {
     public static final int CACHE_LINE = 64;
 

@@ -26,6 +26,10 @@ public enum Knob {
     TRANSPOSE_FORM(0, 1, 0, 1),
     /** The most source lines in one step of a transpose whose target lines share cache sets. */
     TRANSPOSE_ROWS(16, 16, 8, 16, 32),
+    /** The vector width of formulas. */
+    FORMULA_BITS(256, 512, 128, 256, 512),
+    /** The widest vectors of the native stubs, as far as the CPU has them. */
+    NATIVE_BITS(512, 512, 256, 512),
     /** The job, in bytes read and written, from which a transpose goes to the native stubs. */
     NATIVE_TRANSPOSE_KIB(1, 1, 1, 32, 2048, 1 << 30),
     /** The same for a copy of runs of up to a page, and for a cast between float32 and a narrower type. */
@@ -34,6 +38,8 @@ public enum Knob {
     NATIVE_SHUFFLE_KIB(1, 1, 1, 128, 1 << 30),
     /** The same for a gather or a scatter by index. */
     NATIVE_INDEX_KIB(1, 1, 1, 128, 8192, 1 << 30),
+    /** The same for a formula or a reduction. */
+    NATIVE_FORMULA_KIB(1, 1, 1, 128, 1 << 30),
     /** The job from which a transpose goes through a scratch tile. */
     STAGE_KIB(16384, 16384, 128, 2048, 16384, 1 << 30),
     /** The job from which the native stubs write past the caches. */
@@ -42,6 +48,8 @@ public enum Knob {
     TILE_KIB(128, 128, 16, 32, 64, 128),
     /** The size of a tile that is staged for a transpose. */
     TRANSPOSE_TILE_KIB(256, 256, 64, 128, 256, 384),
+    /** The scratch memory that a tile of a formula may fill. */
+    FORMULA_TILE_KIB(64, 64, 16, 32, 64, 128, 256),
     /** How far a tile runs along the source. */
     TILE_RUN_BYTES(1024, 1024, 256, 512, 1024),
     /** The vector width of the kernel that selects by a mask. */

@@ -11,6 +11,9 @@ public final class Vectors {
     /** The bits of the narrowest vector that beats scalar code on any work. */
     public static final int NARROWEST = 128;
 
+    /** NEON permutes bytes with one instruction, and C2 spends five on a permute of wider lanes. */
+    public static final boolean PERMUTES_BYTES_ALONE = "aarch64".equals(System.getProperty("os.arch"));
+
     private static final AtomicReference<@Nullable String> OBSTACLE = new AtomicReference<>();
 
     private Vectors() {}

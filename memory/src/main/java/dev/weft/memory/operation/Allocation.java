@@ -1,7 +1,6 @@
 package dev.weft.memory.operation;
 
 import dev.weft.memory.DType;
-import dev.weft.memory.kernel.stubs.Stubs;
 import dev.weft.memory.kernel.stubs.StubsLoader;
 import dev.weft.memory.machine.Caches;
 import dev.weft.memory.machine.Settings;
@@ -29,8 +28,7 @@ public final class Allocation {
     /** Zeros that start on a cache line, and lie on huge pages if they are many and the stubs can get them. */
     public static MemorySegment zeros(Arena arena, DType dtype, Shape shape) {
         long byteSize = byteSize("allocate", dtype, shape);
-        Stubs stubs = byteSize < HUGE_BYTES ? null : StubsLoader.stubs(Settings.current());
-        MemorySegment huge = stubs == null ? null : stubs.allocate(arena, byteSize);
+        MemorySegment huge = byteSize < HUGE_BYTES ? null : StubsLoader.hugePages(Settings.current(), arena, byteSize);
         if (huge != null) {
             return huge;
         }

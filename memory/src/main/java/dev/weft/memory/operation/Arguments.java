@@ -2,9 +2,12 @@ package dev.weft.memory.operation;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
+import dev.weft.memory.execution.Computed;
 import dev.weft.memory.execution.Operand;
+import dev.weft.memory.expression.Expression;
 import dev.weft.views.Shape;
 import dev.weft.views.index.Aliasing;
+import dev.weft.views.index.Layers;
 import java.lang.foreign.MemorySegment;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -16,8 +19,8 @@ public record Arguments(Supplier<String> name) {
     }
 
     /** The axis counted from the first. */
-    public int axis(Operand operand, int axis) {
-        int rank = operand.rank();
+    public int axis(Shape shape, int axis) {
+        int rank = shape.rank();
         if (axis < -rank || axis >= rank) {
             throw refuse("axis " + axis + " is outside rank " + rank);
         }
@@ -35,9 +38,22 @@ public record Arguments(Supplier<String> name) {
 
     /** Throws the JDK's own exception if the arena is closed, or belongs to another thread. */
     public static void requireAccessible(Operand operand) {
+        Computed computed = operand.computed();
+        if (computed != null) {
+            for (Operand input : computed.inputs()) {
+                requireAccessible(input);
+            }
+        }
         MemorySegment segment = operand.segment();
         if (segment.byteSize() > 0 && !(segment.scope().isAlive() && segment.isAccessibleBy(Thread.currentThread()))) {
             segment.get(JAVA_BYTE, 0);
+        }
+    }
+
+    /** The same for each leaf. */
+    public static void requireAccessible(Expression source) {
+        for (int k = 0; k < source.leaves().size(); k++) {
+            requireAccessible(source.leaves().get(k));
         }
     }
 
@@ -57,9 +73,10 @@ public record Arguments(Supplier<String> name) {
 
     /** The same test for a small copy, which must not allocate the name of its call. Null if all is well. */
     public static @Nullable String whyUnwritable(Operand target, boolean mayRepeat) {
-        if (!mayRepeat && target.map().aliasing() == Aliasing.CERTAIN) {
-            return "the target repeats elements, through a broadcast, windows or a pad";
+        if (target.segment().isReadOnly()) {
+            return "the target is read-only";
         }
-        return target.segment().isReadOnly() ? "the target is read-only" : null;
+        boolean repeats = !mayRepeat && Layers.of(target.layout()).aliasing() == Aliasing.CERTAIN;
+        return repeats ? "the target repeats elements, through a broadcast, windows or a pad" : null;
     }
 }

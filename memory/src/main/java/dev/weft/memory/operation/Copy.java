@@ -6,10 +6,8 @@ import dev.weft.memory.execution.Operand;
 import dev.weft.memory.execution.Overlap;
 import dev.weft.memory.execution.PageFaults;
 import dev.weft.memory.execution.Specialisation;
-import dev.weft.memory.execution.WarmUp;
 import dev.weft.memory.execution.Workers;
 import dev.weft.memory.kernel.copy.VectorKernel;
-import dev.weft.memory.kernel.stubs.StubsLoader;
 import dev.weft.memory.machine.Settings;
 import dev.weft.memory.plan.CopyKey;
 import dev.weft.memory.plan.Outline;
@@ -17,10 +15,10 @@ import dev.weft.memory.plan.Plan;
 import dev.weft.memory.plan.Planner;
 import dev.weft.views.Shape;
 import java.lang.foreign.MemorySegment;
-import java.time.Duration;
+import java.util.List;
 
 /** A copy or a cast between two views of one shape, with its plan. On one thread it allocates nothing. */
-public final class Copy {
+public final class Copy implements Planned {
     private final CopyKey key;
     private final Plan plan;
 
@@ -29,12 +27,37 @@ public final class Copy {
         this.plan = Planner.find(key);
     }
 
+    private Copy(CopyKey key, Plan plan) {
+        this.key = key;
+        this.plan = plan;
+    }
+
+    /** Copies by a plan that is remembered or worth making, and else {@linkplain PatchCopy without one}. */
     public static void run(Operand source, Operand target, Threads threads, Settings settings) {
-        new Copy(source, target, settings).run(source, target, threads);
+        if (PatchCopy.ranIfFresh(source, target, threads, settings)) {
+            return;
+        }
+        CopyKey key = CopyKey.of(source, target, settings);
+        Plan known = Planner.known(key);
+        if (known != null) {
+            new Copy(key, known).run(source, target, threads);
+        } else {
+            runUnknown(source, target, threads, key);
+        }
+    }
+
+    private static void runUnknown(Operand source, Operand target, Threads threads, CopyKey key) {
+        PatchCopy small = PatchCopy.of(source, target, threads, key.settings());
+        if (small == null || !small.ranDirectly()) {
+            new Copy(key, Planner.make(key)).run(source, target, threads);
+        }
     }
 
     /** Sets every element that is not masked to a number. */
     public static void fill(Number value, Operand target, Threads threads, Settings settings) {
+        if (PatchCopy.filled(value, target, threads, settings)) {
+            return;
+        }
         MemorySegment element = MemorySegment.ofArray(new byte[target.width()]);
         Numbers.store(value, target.format(), element, 0);
         run(Operand.dense(element, target.format(), Shape.of()).broadcast(target.shape()), target, threads, settings);
@@ -82,23 +105,20 @@ public final class Copy {
                 .writing(target);
     }
 
-    /** Returns whether every vector kernel of the plan has taken over within the limit. */
-    public boolean warmUp(Duration limit) throws InterruptedException {
-        return WarmUp.await(
-                plan.kernels().stream()
-                        .<Specialisation<?>>map(VectorKernel::specialisation)
-                        .toList(),
-                limit);
+    @Override
+    public Settings settings() {
+        return key.settings();
     }
 
-    /** The loops, the kernels, and the reason for any slow path, under a title. */
-    public String explain(String title) {
-        Outline outline = new Outline();
-        Outline inside = outline.add(title);
-        plan.explain(inside);
-        if (StubsLoader.stubs(key.settings()) == null) {
-            inside.add("in pure Java, without the native stubs: " + StubsLoader.obstacle(key.settings()));
-        }
-        return outline.toString();
+    @Override
+    public List<Specialisation<?>> kernels() {
+        return plan.kernels().stream()
+                .<Specialisation<?>>map(VectorKernel::specialisation)
+                .toList();
+    }
+
+    @Override
+    public void explain(Outline out) {
+        plan.explain(out);
     }
 }

@@ -5,6 +5,7 @@ import dev.weft.memory.Threads;
 import dev.weft.memory.execution.Operand;
 import dev.weft.memory.execution.Overlap;
 import dev.weft.memory.execution.Workers;
+import dev.weft.memory.expression.Expression;
 import dev.weft.memory.machine.Settings;
 import dev.weft.memory.tile.AxisOrder;
 import dev.weft.memory.tile.Extents;
@@ -30,12 +31,12 @@ public final class Join {
     private static final long PART_BYTES = 16 << 10;
 
     private final Arguments arguments;
-    private final List<Operand> parts;
+    private final List<Expression> parts;
     private final int axis;
     private final DType dtype;
     private final Shape shape;
 
-    private Join(Arguments arguments, List<Operand> parts, int axis, Shape shape) {
+    private Join(Arguments arguments, List<Expression> parts, int axis, Shape shape) {
         this.arguments = arguments;
         this.parts = parts;
         this.axis = axis;
@@ -44,13 +45,13 @@ public final class Join {
         parts.forEach(Arguments::requireAccessible);
     }
 
-    public static Join concatenation(List<Operand> parts, int axis) {
+    public static Join concatenation(List<Expression> parts, int axis) {
         Arguments arguments = named("concatenate", parts, axis);
-        int along = arguments.axis(parts.getFirst(), axis);
+        int along = arguments.axis(parts.getFirst().shape(), axis);
         checkAlike(arguments, parts, along);
         long[] extents = parts.getFirst().shape().toArray();
         extents[along] = 0;
-        for (Operand part : parts) {
+        for (Expression part : parts) {
             extents[along] += part.extent(along);
             if (extents[along] < 0) {
                 throw arguments.refuse("the extent of axis " + along + " is past the limit of 2^63 - 1");
@@ -59,7 +60,7 @@ public final class Join {
         return new Join(arguments, parts, along, arguments.shape(extents));
     }
 
-    public static Join stack(List<Operand> parts, int axis) {
+    public static Join stack(List<Expression> parts, int axis) {
         Arguments arguments = named("stack", parts, axis);
         int rank = parts.getFirst().rank() + 1;
         if (axis < -rank || axis >= rank) {
@@ -75,21 +76,21 @@ public final class Join {
                 arguments, parts.stream().map(part -> part.unsqueeze(along)).toList(), along, shape);
     }
 
-    private static Arguments named(String operation, List<Operand> parts, int axis) {
+    private static Arguments named(String operation, List<Expression> parts, int axis) {
         if (parts.isEmpty()) {
             throw new IllegalArgumentException(operation + " along axis " + axis + ": there are no parts");
         }
         return new Arguments(() -> operation + " "
-                + parts.stream().limit(MOST_NAMED).map(Operand::describe).collect(Collectors.joining(", "))
+                + parts.stream().limit(MOST_NAMED).map(Expression::describe).collect(Collectors.joining(", "))
                 + (parts.size() > MOST_NAMED ? " and " + (parts.size() - MOST_NAMED) + " more" : "")
                 + " along axis " + axis);
     }
 
     /** The parts may differ on one axis, or on none for -1. */
-    private static void checkAlike(Arguments arguments, List<Operand> parts, int free) {
-        Operand first = parts.getFirst();
+    private static void checkAlike(Arguments arguments, List<Expression> parts, int free) {
+        Expression first = parts.getFirst();
         for (int k = 1; k < parts.size(); k++) {
-            Operand part = parts.get(k);
+            Expression part = parts.get(k);
             if (part.dtype() != first.dtype()) {
                 throw differs(arguments, k, part, "element type; cast it first");
             }
@@ -104,7 +105,7 @@ public final class Join {
         }
     }
 
-    private static IllegalArgumentException differs(Arguments arguments, int index, Operand part, String how) {
+    private static IllegalArgumentException differs(Arguments arguments, int index, Expression part, String how) {
         return arguments.refuse("part " + index + ", " + part.describe() + ", differs from the first in " + how);
     }
 
@@ -132,7 +133,7 @@ public final class Join {
             }
             List<Placed> moves = new ArrayList<>();
             long start = 0;
-            for (Operand part : parts) {
+            for (Expression part : parts) {
                 Operand place = target.narrow(axis, start, part.extent(axis));
                 if (part.size() > 0 && !isThere(part, place)) {
                     moves.add(new Placed(temporaries.apartFrom(target, part), place));
@@ -144,26 +145,30 @@ public final class Join {
     }
 
     /** Whether a part already lies in its place, as the old rows of a cache that grows in place do. */
-    private static boolean isThere(Operand part, Operand place) {
-        return Overlap.isExact(part, place) && part.format().equals(place.format());
+    private static boolean isThere(Expression part, Operand place) {
+        Operand stored = part.stored();
+        return stored != null
+                && Overlap.isExact(stored, place)
+                && stored.format().equals(place.format());
     }
 
-    private record Placed(Operand part, Operand place) {}
+    private record Placed(Expression part, Operand place) {}
 
     private void copy(List<Placed> moves, Operand target, Threads threads, Settings settings) {
         long[] outer = Arrays.copyOf(shape.toArray(), axis);
         long rowBytes = target.byteSize() / Extents.size(outer, 0, axis);
         if (axis == 0 || rowBytes / parts.size() >= LONG_ROW_BYTES || !isInterleaved(target)) {
-            moves.forEach(move -> Copy.run(move.part(), move.place(), threads, settings));
+            moves.forEach(move -> Evaluation.run(move.part(), move.place(), threads, settings));
             return;
         }
         Tiles bands = Tiles.inOrder(Shape.of(outer), Math.max(BAND_BYTES, PART_BYTES * parts.size()) / rowBytes);
-        Operand[] all = Stream.concat(Stream.of(target), moves.stream().map(Placed::part))
+        Operand[] all = Stream.concat(Stream.of(target), moves.stream().flatMap(move -> move.part().leaves().stream()))
                 .toArray(Operand[]::new);
         Workers.of(threads, settings, target.byteSize(), all).share(bands.count(), (first, end) -> {
             for (long number = first; number < end; number++) {
                 Tile band = bands.get(number);
-                moves.forEach(move -> Copy.run(band.of(move.part()), band.of(move.place()), Threads.one(), settings));
+                moves.forEach(
+                        move -> Evaluation.run(band.of(move.part()), band.of(move.place()), Threads.one(), settings));
             }
         });
     }

@@ -5,6 +5,7 @@ import dev.weft.memory.Threads;
 import dev.weft.memory.element.Format;
 import dev.weft.memory.execution.Operand;
 import dev.weft.memory.execution.Overlap;
+import dev.weft.memory.expression.Expression;
 import dev.weft.memory.machine.Settings;
 import dev.weft.views.Shape;
 import java.lang.foreign.Arena;
@@ -39,6 +40,28 @@ public final class Temporaries implements AutoCloseable {
         return Overlap.exists(target, input) ? copyOf(input) : input;
     }
 
+    /** The same for an input that may be computed. */
+    public Expression apartFrom(Operand target, Expression input) {
+        return input.overlaps(target) ? Expression.of(copyOf(input)) : input;
+    }
+
+    /** The input if it is stored, or else its elements in memory of their own. */
+    public Operand stored(Expression input) {
+        Operand stored = input.stored();
+        return stored != null ? stored : copyOf(input);
+    }
+
+    /** The same elements in memory of their own. */
+    public Operand copyOf(Expression input) {
+        Operand stored = input.stored();
+        if (stored != null) {
+            return copyOf(stored);
+        }
+        Operand result = allocate(Format.nativeOrder(input.dtype()), input.shape());
+        Evaluation.run(input, result, threads, settings);
+        return result;
+    }
+
     /** The same elements in memory of their own. */
     public Operand copyOf(Operand input) {
         Operand distinct = input.distinct();
@@ -46,7 +69,7 @@ public final class Temporaries implements AutoCloseable {
         // Windows can be far larger than the memory behind them.
         if (distinct.byteSize() > memory.byteSize()) {
             Operand bytes = allocate(Format.nativeOrder(DType.INT8), Shape.of(memory.byteSize()));
-            return new Operand(bytes.segment().copyFrom(memory), input.format(), input.layout());
+            return new Operand(bytes.segment().copyFrom(memory), input.format(), input.layout(), input.unit());
         }
         Operand copy = allocate(input.format(), distinct.shape());
         Copy.run(distinct, copy, threads, settings);

@@ -2,11 +2,11 @@ package dev.weft.memory.plan;
 
 import dev.weft.memory.kernel.copy.BlockRecipe;
 import dev.weft.memory.kernel.copy.FusedRecipe;
-import dev.weft.memory.kernel.copy.Grid;
 import dev.weft.memory.kernel.copy.Recipe;
 import dev.weft.memory.kernel.copy.ShuffleRecipe;
 import dev.weft.memory.kernel.copy.ShuffleRecipe.Place;
 import dev.weft.memory.kernel.copy.VectorKernel;
+import dev.weft.memory.kernel.vector.Program;
 import dev.weft.memory.machine.Knob;
 import dev.weft.memory.machine.Settings;
 import dev.weft.views.index.Arithmetic;
@@ -31,6 +31,9 @@ record BlockMatcher(Settings settings, Move move) {
 
     @Nullable
     Match find() {
+        if (!move.canUncast()) {
+            return null;
+        }
         int widest = settings.bits(move.runBytes() % Integer.BYTES == 0 ? Knob.SHUFFLE_BITS : Knob.NARROW_SHUFFLE_BITS);
         for (int bits = widest; bits >= Long.SIZE; bits /= 2) {
             Candidate block = block(bits / Byte.SIZE);
@@ -72,8 +75,8 @@ record BlockMatcher(Settings settings, Move move) {
         // Reads wait for memory and writes do not.
         List<Loop> outer = Move.inSourceOrder(block.rest());
         Loop columns = ShortLoops.join(outer);
-        boolean compiles = new VectorKernel(recipe, move.sides(), columns).cost() <= VectorKernel.HIGHEST_COST;
-        return compiles ? Match.along(recipe, outer, columns, Grid.FAR_LINE, Grid.FAR_LINE) : null;
+        boolean compiles = new VectorKernel(recipe, move.sides(), columns).cost() <= Program.HIGHEST_COST;
+        return compiles ? Match.along(recipe, outer, columns, Program.FAR_LINE, Program.FAR_LINE) : null;
     }
 
     /** The loops of a tile that are in the block, as one, and the rest. */

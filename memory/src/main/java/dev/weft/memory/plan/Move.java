@@ -18,18 +18,22 @@ record Move(Box box, Format from, Format to, Sides sides) {
 
     /** From a box that counts elements. */
     static Move of(Box box, Format from, Format to, Sides sides) {
+        return of(box, from, from.width(), to, to.width(), sides);
+    }
+
+    /** From a box that counts units of so many bytes on each side. */
+    static Move of(Box box, Format from, int fromUnit, Format to, int toUnit, Sides sides) {
         List<Loop> loops = new ArrayList<>();
         for (Loop loop : box.loops()) {
             loops.add(new Loop(
-                    loop.extent(),
-                    loop.source().times(from.width()),
-                    loop.target().times(to.width())));
+                    loop.extent(), loop.source().times(fromUnit), loop.target().times(toUnit)));
         }
         Format in = part(from);
         Format out = part(to);
         loops.add(Loop.of(from.width() / in.width(), in.width(), out.width()));
-        Box bytes = new Box(box.source() * from.width(), box.target() * to.width(), loops, null);
-        return normalised(forward(bytes), in, out, sides);
+        Box bytes = new Box(box.source() * fromUnit, box.target() * toUnit, loops, null);
+        Sides aligned = sides.forWidths(Math.min(fromUnit, in.width()), Math.min(toUnit, out.width()));
+        return normalised(forward(bytes), in, out, aligned);
     }
 
     /** A complex element moves as its two floats, and any other as itself. */
@@ -50,7 +54,7 @@ record Move(Box box, Format from, Format to, Sides sides) {
     }
 
     /** The same box, with its even loops running forward through the target. */
-    private static Box forward(Box box) {
+    static Box forward(Box box) {
         long source = box.source();
         long target = box.target();
         List<Loop> loops = new ArrayList<>();
@@ -120,6 +124,19 @@ record Move(Box box, Format from, Format to, Sides sides) {
     /** The width of an element of the source. */
     int width() {
         return from.width();
+    }
+
+    /** Whether {@link #uncast} is exact, as it is unless a cast writes a field of packed structs. */
+    boolean canUncast() {
+        for (Loop loop : converts() ? loops() : List.<Loop>of()) {
+            long turns = loop.isEven() ? Math.min(loop.extent(), 2) : loop.extent();
+            for (long turn = 1; turn < turns; turn++) {
+                if (loop.target().at(turn) % to.width() != 0) {
+                    return false;
+                }
+            }
+        }
+        return true;
     }
 
     /** A distance in the target as it would be without a cast. Where runs were fused, it may be part of an element. */

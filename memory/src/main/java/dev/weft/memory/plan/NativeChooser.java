@@ -5,6 +5,7 @@ import static dev.weft.memory.machine.Caches.CACHE_LINE;
 import dev.weft.memory.kernel.copy.Grid;
 import dev.weft.memory.kernel.copy.Kernel;
 import dev.weft.memory.kernel.copy.ShuffleRecipe;
+import dev.weft.memory.kernel.stubs.Simd;
 import dev.weft.memory.kernel.stubs.Stubs;
 import dev.weft.memory.kernel.stubs.StubsLoader;
 import dev.weft.memory.machine.Knob;
@@ -15,11 +16,10 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the native kernel for a tile, which nearly every tile has. Loading the stubs takes time, so a job must be large
- * enough before they are asked.
+ * Finds the native kernel for a tile, which nearly every tile has.
  *
  * @param footprint the bytes that the whole job reads and writes
- * @param cached whether the source of a transpose is likely to be in a cache
+ * @param cached whether a transpose is likely to find both sides in an inner cache
  * @param mayStream false for a move into scratch memory, which must stay in the cache
  */
 record NativeChooser(Settings settings, long footprint, boolean cached, boolean mayStream) {
@@ -37,6 +37,12 @@ record NativeChooser(Settings settings, long footprint, boolean cached, boolean 
 
     /** A kernel's loops cost more than its bytes do, if the inner one has fewer turns than this. */
     private static final int FEW_TURNS = 8;
+
+    /** A vector from more loads than this is no quicker than its cells one by one. */
+    private static final int MOST_LOADS = 12;
+
+    /** A transpose of so few bytes is over before its loops have started. */
+    private static final int TINY_TRANSPOSE = 256;
 
     @Nullable
     Task choose(Move tile) {
@@ -77,7 +83,8 @@ record NativeChooser(Settings settings, long footprint, boolean cached, boolean 
         Stubs stubs = tile.inner(1).isEven() ? StubsLoader.stubs(settings) : null;
         return stubs == null
                 ? null
-                : inside(tile.outside(hasRows ? 3 : 2), stubs.copier(tile.runBytes(), grid, streams), grid, 0, 0);
+                : inside(
+                        stubs, tile.outside(hasRows ? 3 : 2), stubs.copier(tile.runBytes(), grid, streams), grid, 0, 0);
     }
 
     private @Nullable Task cast(Move tile) {
@@ -90,6 +97,7 @@ record NativeChooser(Settings settings, long footprint, boolean cached, boolean 
         return stubs == null
                 ? null
                 : inside(
+                        stubs,
                         tile.outside(hasRows ? 2 : 1),
                         stubs.caster(tile.from().dtype(), tile.to().dtype(), grid),
                         grid,
@@ -105,13 +113,19 @@ record NativeChooser(Settings settings, long footprint, boolean cached, boolean 
 
     private @Nullable Task transpose(Move tile) {
         Crossing crossing = Crossing.of(tile);
-        boolean suits = crossing != null && crossing.side() > Crossing.MOST_CHANNELS;
-        Stubs stubs = suits ? stubsFrom(Knob.NATIVE_TRANSPOSE_KIB) : null;
+        Stubs stubs = crossing != null ? stubsFrom(Knob.NATIVE_TRANSPOSE_KIB) : null;
         if (crossing == null || stubs == null) {
             return null;
         }
         Grid grid = crossing.grid();
+        if (grid.rows().extent() * grid.columns().extent() * tile.width() <= TINY_TRANSPOSE) {
+            Task gather = gather(tile);
+            if (gather != null) {
+                return gather;
+            }
+        }
         return inside(
+                stubs,
                 crossing.outer(),
                 stubs.transposer(tile.width(), grid, cached),
                 grid,
@@ -134,17 +148,31 @@ record NativeChooser(Settings settings, long footprint, boolean cached, boolean 
         boolean streams = streams(tile)
                 && footprint >= 2 * settings.bytes(Knob.STREAM_KIB)
                 && recipe.columns() * match.grid().columns().target().step() == SHORTEST_RUN;
-        return inside(match.outer(), stubs.shuffler(recipe, match.grid(), streams), match.grid(), 0, 0);
+        return inside(stubs, match.outer(), stubs.shuffler(recipe, match.grid(), streams), match.grid(), 0, 0);
     }
 
     private @Nullable Task gather(Move tile) {
         Stubs stubs = tile.converts() || tile.byteSize() >= SMALLEST_TABLE ? stubsFrom(Knob.NATIVE_SHUFFLE_KIB) : null;
-        GatherMatcher.Gather gather = stubs == null ? null : GatherMatcher.match(tile);
-        if (stubs == null || gather == null) {
-            return null;
+        Gather narrow = stubs == null ? null : Gather.of(tile, stubs.narrow());
+        // With one load for each vector, the stores are the limit, and those of 64 bytes cross cache lines.
+        boolean widens = stubs != null && stubs.simd() != Simd.AVX2 && (narrow == null || narrow.loads > 1);
+        Gather wide = stubs != null && widens ? Gather.of(tile, stubs) : null;
+        if (wide != null && wide.loads <= (narrow == null ? MOST_LOADS : narrow.loads * 3 / 2)) {
+            return wide.task;
         }
-        Kernel kernel = stubs.gatherer(gather.block(), gather.nest());
-        return kernel == null ? null : Task.nest(gather.listed(), new Task.NestCall(kernel, gather.nest(), 0, 0));
+        return narrow == null ? null : narrow.task;
+    }
+
+    private record Gather(Task task, int loads) {
+        static @Nullable Gather of(Move tile, Stubs stubs) {
+            GatherMatcher.Gather match = new GatherMatcher(stubs.simd()).match(tile);
+            Stubs.Gatherer gatherer = match == null ? null : stubs.gatherer(match.block(), match.nest());
+            return match == null || gatherer == null
+                    ? null
+                    : new Gather(
+                            Task.nest(match.listed(), new Task.NestCall(gatherer.kernel(), match.nest(), 0, 0)),
+                            gatherer.loads());
+        }
     }
 
     private @Nullable Task cells(Move tile) {
@@ -158,9 +186,9 @@ record NativeChooser(Settings settings, long footprint, boolean cached, boolean 
     }
 
     /** A kernel on its grid, inside some loops. Those run in C too, unless one is a table. */
-    private @Nullable Task inside(List<Loop> outer, @Nullable Kernel kernel, Grid grid, long skipFrom, long skipTo) {
-        Stubs stubs = StubsLoader.stubs(settings);
-        if (kernel == null || stubs == null) {
+    private static @Nullable Task inside(
+            Stubs stubs, List<Loop> outer, @Nullable Kernel kernel, Grid grid, long skipFrom, long skipTo) {
+        if (kernel == null) {
             return null;
         }
         if (outer.isEmpty() || !areEven(outer)) {
@@ -185,6 +213,6 @@ record NativeChooser(Settings settings, long footprint, boolean cached, boolean 
     }
 
     private @Nullable Stubs stubsFrom(Knob threshold) {
-        return reaches(threshold) ? StubsLoader.stubs(settings) : null;
+        return StubsLoader.stubs(settings, threshold, footprint);
     }
 }

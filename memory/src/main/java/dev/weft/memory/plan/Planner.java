@@ -2,7 +2,6 @@ package dev.weft.memory.plan;
 
 import dev.weft.memory.element.Format;
 import dev.weft.memory.machine.BoundedCache;
-import dev.weft.views.index.Aliasing;
 import dev.weft.views.index.Box;
 import dev.weft.views.index.IndexMap;
 import dev.weft.views.index.Loop;
@@ -12,6 +11,7 @@ import dev.weft.views.index.Stage;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Makes the plan of a job, and remembers recent ones. */
 public final class Planner {
@@ -35,26 +35,57 @@ public final class Planner {
     /** A box that is smaller than this fraction of the largest is an edge. */
     private static final int BULK_FRACTION = 8;
 
-    private static final BoundedCache<CopyKey, Plan> RECENT = new BoundedCache<>(512);
+    private static final BoundedCache<Record, Plan> RECENT = new BoundedCache<>(512);
 
     /** Each piece may hold a few kilobytes of tables, so plans of more pieces than this are kept in smaller numbers. */
     private static final int FEW_PIECES = 16;
 
-    private static final BoundedCache<CopyKey, Plan> RECENT_LARGE = new BoundedCache<>(64);
+    private static final BoundedCache<Record, Plan> RECENT_LARGE = new BoundedCache<>(64);
 
     private Planner() {}
 
     public static Plan find(CopyKey job) {
-        if (!isLight(job.source()) || !isLight(job.target())) {
-            return plan(job);
-        }
-        Plan known = RECENT.get(job);
-        known = known != null ? known : RECENT_LARGE.get(job);
-        if (known != null) {
-            return known;
-        }
+        Plan known = known(job);
+        return known != null ? known : make(job);
+    }
+
+    /** The plan, if it is remembered. */
+    public static @Nullable Plan known(CopyKey job) {
+        return isLight(job) ? remembered(job) : null;
+    }
+
+    /** The plan, if it is remembered. */
+    public static @Nullable Plan known(PatchKey job) {
+        return remembered(job);
+    }
+
+    private static @Nullable Plan remembered(Record key) {
+        Plan known = RECENT.get(key);
+        return known != null ? known : RECENT_LARGE.get(key);
+    }
+
+    /** A new plan, which is remembered if it holds little. */
+    public static Plan make(CopyKey job) {
         Plan plan = plan(job);
-        return (plan instanceof TiledPlan tiled && tiled.pieces() > FEW_PIECES ? RECENT_LARGE : RECENT).keep(job, plan);
+        return isLight(job) ? cacheFor(plan).keep(job, plan) : plan;
+    }
+
+    /** A new plan for patches, from the job of their maps. */
+    public static Plan make(PatchKey patches, CopyKey job) {
+        Plan plan = plan(job);
+        Plan shifted = new ShiftedPlan(
+                plan,
+                (job.source().base() - patches.source().origin()) * job.from().width(),
+                (job.target().base() - patches.target().origin()) * job.to().width());
+        return isLight(job) ? cacheFor(plan).keep(patches, shifted) : shifted;
+    }
+
+    private static BoundedCache<Record, Plan> cacheFor(Plan plan) {
+        return plan instanceof TiledPlan tiled && tiled.pieces() > FEW_PIECES ? RECENT_LARGE : RECENT;
+    }
+
+    private static boolean isLight(CopyKey job) {
+        return isLight(job.source()) && isLight(job.target());
     }
 
     /**
@@ -78,8 +109,8 @@ public final class Planner {
                 tile.loops().stream().map(Loop::extent).toList(), Staging.inTargetOrder(tile, tile.to()) != null);
     }
 
-    /** A user's layout may hold anything, and its equality is not ours to rely on. */
-    private static boolean isLight(IndexMap map) {
+    /** Whether a map may be remembered. A user's layout may hold anything, and its equality is not ours to rely on. */
+    public static boolean isLight(IndexMap map) {
         if (map.isStrided()) {
             return true;
         }
@@ -110,7 +141,15 @@ public final class Planner {
     }
 
     private static Plan plan(CopyKey job) {
-        if (job.target().aliasing() != Aliasing.NONE) {
+        if (job.to().dtype().isComplex() && !job.from().dtype().isComplex()) {
+            return ToComplexPlan.of(job);
+        }
+        Plan twoPasses = PaddedFirstPlan.of(job);
+        return twoPasses != null ? twoPasses : inOnePass(job);
+    }
+
+    static Plan inOnePass(CopyKey job) {
+        if (!job.target().isOneToOne()) {
             return new EvaluatedPlan(job, "the target may repeat elements, so it is written in row-major order");
         }
         List<Box> boxes = Box.cover(job.source(), job.target(), mostBoxes(job));
@@ -140,8 +179,8 @@ public final class Planner {
             Number fill = box.fill();
             Format to = job.to();
             Move move = fill == null
-                    ? Move.of(box, job.from(), to, job.sides())
-                    : Move.of(box, to, to, job.sides().fromNative());
+                    ? Move.of(box, job.from(), job.fromUnit(), to, job.toUnit(), job.sides())
+                    : Move.of(box, to, to.width(), to, job.toUnit(), job.sides().fromNative());
             TilePlanner planner = new TilePlanner(job.settings(), move, job.footprint());
             // Each box gets its share of a tile, so that all keep pace with each other.
             for (EqualTiles part :

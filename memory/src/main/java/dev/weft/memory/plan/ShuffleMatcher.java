@@ -7,6 +7,7 @@ import dev.weft.memory.kernel.copy.Recipe;
 import dev.weft.memory.kernel.copy.ShuffleRecipe;
 import dev.weft.memory.kernel.copy.ShuffleRecipe.Place;
 import dev.weft.memory.kernel.copy.VectorKernel;
+import dev.weft.memory.kernel.vector.Program;
 import dev.weft.memory.machine.Knob;
 import dev.weft.memory.machine.Settings;
 import dev.weft.views.index.Arithmetic;
@@ -38,6 +39,9 @@ record ShuffleMatcher(Settings settings, Move move, boolean forStubs) {
 
     @Nullable
     Match find() {
+        if (!move.canUncast()) {
+            return null;
+        }
         long cellBytes = move.width();
         for (int depth = 0; depth < move.loops().size() && cellBytes <= LONGEST_STEP; depth++) {
             Loop loop = move.inner(depth);
@@ -150,7 +154,7 @@ record ShuffleMatcher(Settings settings, Move move, boolean forStubs) {
                 }
                 if (forStubs
                         || new VectorKernel(recipe, move.sides(), columns).cost()
-                                <= Math.min(VectorKernel.HIGHEST_COST, SCALAR_COST * scalarMoves * count)) {
+                                <= Math.min(Program.HIGHEST_COST, SCALAR_COST * scalarMoves * count)) {
                     return recipe;
                 }
             }

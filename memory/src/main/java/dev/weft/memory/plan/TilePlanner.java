@@ -5,6 +5,8 @@ import static dev.weft.memory.machine.Caches.CACHE_LINE;
 import dev.weft.memory.execution.PageFaults;
 import dev.weft.memory.kernel.copy.ScalarKernel;
 import dev.weft.memory.kernel.stubs.StubsLoader;
+import dev.weft.memory.machine.Caches;
+import dev.weft.memory.machine.Knob;
 import dev.weft.memory.machine.Settings;
 import dev.weft.memory.tile.Tiles;
 import dev.weft.views.index.Box;
@@ -27,10 +29,21 @@ final class TilePlanner {
 
     /** The job reads and writes {@code footprint} bytes in all. */
     TilePlanner(Settings settings, Move whole, long footprint) {
+        this(settings, whole, footprint, CacheFit.of(settings, whole, footprint), true);
+    }
+
+    /** For a move that is one tile, and has one side in scratch memory already. */
+    static TilePlanner ofStaging(Settings settings, Move tile, long footprint, boolean intoScratch) {
+        boolean far = footprint >= settings.bytes(Knob.STAGE_KIB);
+        return new TilePlanner(settings, tile, footprint, far ? CacheFit.FAR : CacheFit.NEAR, !intoScratch);
+    }
+
+    private TilePlanner(Settings settings, Move whole, long footprint, CacheFit fit, boolean mayStream) {
         this.settings = settings;
         this.whole = whole;
-        this.fit = CacheFit.of(settings, whole, footprint);
-        this.stubs = new NativeChooser(settings, footprint, fit == CacheFit.NEAR, true);
+        this.fit = fit;
+        boolean cached = fit == CacheFit.NEAR && footprint <= 2 * Caches.INNER_CACHE;
+        this.stubs = new NativeChooser(settings, footprint, cached, mayStream);
         this.java = new KernelChooser(settings);
     }
 

@@ -14,6 +14,10 @@ public final class Tile {
         this.extents = extents;
     }
 
+    public long start(int axis) {
+        return starts[axis];
+    }
+
     public long[] extents() {
         return extents;
     }
@@ -22,10 +26,20 @@ public final class Tile {
         return Shape.of(extents);
     }
 
-    /** How far the first position lies from that of the whole shape. */
+    /** The same box in a view whose axes were permuted to this order. */
+    public Tile inOrder(int[] order) {
+        Tile permuted = new Tile(new long[order.length], new long[order.length]);
+        for (int axis = 0; axis < order.length; axis++) {
+            permuted.starts[axis] = starts[order[axis]];
+            permuted.extents[axis] = extents[order[axis]];
+        }
+        return permuted;
+    }
+
+    /** How far the first position lies from that of the whole shape, in a view that may lack the last axes. */
     public long offset(long[] strides) {
         long offset = 0;
-        for (int axis = 0; axis < starts.length; axis++) {
+        for (int axis = 0; axis < Math.min(starts.length, strides.length); axis++) {
             offset += starts[axis] * strides[axis];
         }
         return offset;

@@ -1,5 +1,6 @@
 package dev.weft.memory.kernel.copy;
 
+import dev.weft.memory.kernel.vector.Program;
 import java.util.List;
 
 /**

@@ -1,7 +1,8 @@
 package dev.weft.memory.kernel.copy;
 
-import dev.weft.memory.kernel.copy.Instruction.Value;
-import dev.weft.memory.kernel.copy.Species.Lane;
+import dev.weft.memory.kernel.vector.Call.Value;
+import dev.weft.memory.kernel.vector.Program;
+import dev.weft.memory.kernel.vector.Species.Lane;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -5,6 +5,8 @@ import static dev.weft.memory.DType.BOOL;
 import static dev.weft.memory.DType.FLOAT16;
 import static dev.weft.memory.DType.FLOAT32;
 import static dev.weft.memory.DType.FLOAT64;
+import static dev.weft.memory.DType.FLOAT8_E4M3FN;
+import static dev.weft.memory.DType.FLOAT8_E5M2;
 import static dev.weft.memory.DType.INT16;
 import static dev.weft.memory.DType.INT32;
 import static dev.weft.memory.DType.INT8;
@@ -15,8 +17,12 @@ import static dev.weft.memory.machine.Vectors.NARROWEST;
 import dev.weft.memory.DType;
 import dev.weft.memory.element.Conversions;
 import dev.weft.memory.element.Format;
-import dev.weft.memory.kernel.copy.Instruction.Value;
-import dev.weft.memory.kernel.copy.Species.Lane;
+import dev.weft.memory.kernel.formula.VectorWriter;
+import dev.weft.memory.kernel.vector.Call.Value;
+import dev.weft.memory.kernel.vector.HalfFloats;
+import dev.weft.memory.kernel.vector.Program;
+import dev.weft.memory.kernel.vector.Species;
+import dev.weft.memory.kernel.vector.Species.Lane;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -24,7 +30,7 @@ import java.util.Set;
 /** Converts adjacent elements, {@code vectors} vectors a step, by way of int or float lanes. */
 public record CastRecipe(int bits, Format from, Format to, int vectors) implements Recipe {
     private static final Set<DType> INTEGERS = Set.of(INT8, UINT8, INT16, UINT16, INT32);
-    private static final Set<DType> FLOATS = Set.of(FLOAT16, BFLOAT16, FLOAT32, FLOAT64);
+    private static final Set<DType> FLOATS = Set.of(FLOAT8_E4M3FN, FLOAT8_E5M2, FLOAT16, BFLOAT16, FLOAT32, FLOAT64);
 
     /** Whether there is such a kernel: one that rounds only once, and whose vectors all have 64 bits or more. */
     public boolean exists() {
@@ -139,12 +145,16 @@ public record CastRecipe(int bits, Format from, Format to, int vectors) implemen
         if (INTEGERS.contains(from.dtype()) && INTEGERS.contains(to.dtype())) {
             return step.cast(asInt(step, value), resultLane());
         }
-        Value single = asFloat(step, value);
+        Lane lane = Lane.of(from.dtype());
+        Value lanes = lane == Lane.FLOAT || lane == Lane.DOUBLE ? step.reinterpret(value, lane) : asInt(step, value);
+        Value result;
         if (from.dtype() == UINT8 && (to.dtype() == FLOAT16 || to.dtype() == BFLOAT16)) {
-            Value bits = step.reinterpret(single, Lane.INT);
-            return step.cast(HalfFloats.ofByte(step, bits, to.dtype() == FLOAT16), Lane.SHORT);
+            Value bits = step.reinterpret(step.cast(lanes, Lane.FLOAT), Lane.INT);
+            result = HalfFloats.ofByte(step, bits, to.dtype() == FLOAT16);
+        } else {
+            result = VectorWriter.cast(step, lanes, from.dtype(), to.dtype());
         }
-        return fromFloat(step, single);
+        return step.cast(step.reinterpret(result, Lane.integer(result.species().lane().bytes)), resultLane());
     }
 
     /** A cast to or from bool only tells zero from the rest. A float is zero if it has no bit but its sign. */
@@ -164,33 +174,6 @@ public record CastRecipe(int bits, Format from, Format to, int vectors) implemen
     private Value asInt(Program step, Value value) {
         boolean signed = from.dtype() == INT8 || from.dtype() == INT16;
         return signed ? step.cast(value, Lane.INT) : step.zeroExtend(value, Lane.INT);
-    }
-
-    private Value asFloat(Program step, Value value) {
-        return switch (from.dtype()) {
-            case FLOAT64 -> step.cast(step.reinterpret(value, Lane.DOUBLE), Lane.FLOAT);
-            case FLOAT32 -> step.reinterpret(value, Lane.FLOAT);
-            case FLOAT16 -> step.reinterpret(HalfFloats.widenFloat16(step, asInt(step, value)), Lane.FLOAT);
-            case BFLOAT16 -> step.reinterpret(step.apply(asInt(step, value), "LSHL", 16), Lane.FLOAT);
-            default -> step.cast(asInt(step, value), Lane.FLOAT);
-        };
-    }
-
-    private Value fromFloat(Program step, Value value) {
-        return switch (to.dtype()) {
-            case FLOAT64 -> step.reinterpret(step.cast(value, Lane.DOUBLE), Lane.LONG);
-            case FLOAT32 -> step.reinterpret(value, Lane.INT);
-            case FLOAT16 -> step.cast(HalfFloats.toFloat16(step, step.reinterpret(value, Lane.INT)), Lane.SHORT);
-            case BFLOAT16 -> step.cast(HalfFloats.toBfloat16(step, step.reinterpret(value, Lane.INT)), Lane.SHORT);
-            case INT32 -> step.cast(value, Lane.INT);
-            default -> saturate(step, step.cast(value, Lane.INT));
-        };
-    }
-
-    private Value saturate(Program step, Value value) {
-        long values = 1L << (Byte.SIZE * to.width());
-        long lowest = to.dtype() == INT8 || to.dtype() == INT16 ? -values / 2 : 0;
-        return step.cast(step.apply(step.apply(value, "MAX", lowest), "MIN", lowest + values - 1), resultLane());
     }
 
     @Override

@@ -1,7 +1,9 @@
 package dev.weft.memory.kernel.copy;
 
-import dev.weft.memory.kernel.copy.Instruction.Value;
-import dev.weft.memory.kernel.copy.Species.Lane;
+import dev.weft.memory.kernel.vector.Call.Value;
+import dev.weft.memory.kernel.vector.Program;
+import dev.weft.memory.kernel.vector.Species;
+import dev.weft.memory.kernel.vector.Species.Lane;
 
 /** Repeats one source element along each row, {@code vectors} vectors a step. */
 public record FillRecipe(int bits, int width, int vectors) implements Recipe {
@@ -13,7 +15,7 @@ public record FillRecipe(int bits, int width, int vectors) implements Recipe {
     @Override
     public void write(Program step) {
         Species species = Species.of(Lane.integer(width), bits);
-        Value repeated = step.loadEverywhere(species);
+        Value repeated = step.loadEverywhere(0, species, 0);
         for (int k = 0; k < vectors; k++) {
             step.store(repeated, 0, (long) k * species.byteSize());
         }

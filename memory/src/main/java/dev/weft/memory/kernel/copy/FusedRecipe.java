@@ -3,7 +3,9 @@ package dev.weft.memory.kernel.copy;
 import static dev.weft.memory.machine.Vectors.NARROWEST;
 
 import dev.weft.memory.element.Format;
-import dev.weft.memory.kernel.copy.Instruction.Value;
+import dev.weft.memory.kernel.vector.Call.Value;
+import dev.weft.memory.kernel.vector.Program;
+import dev.weft.memory.kernel.vector.Species;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

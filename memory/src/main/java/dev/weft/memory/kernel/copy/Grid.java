@@ -9,12 +9,6 @@ import dev.weft.views.index.Loop;
  * @param targetLine the same for the lines that it writes
  */
 public record Grid(Loop rows, Loop columns, long sourceLine, long targetLine) {
-    /**
-     * A step whose offsets reach further than this counts them in lines of this length. Those are arguments, so it can
-     * rehearse in little memory.
-     */
-    public static final int FAR_LINE = 1 << 16;
-
     public Grid(Loop rows, Loop columns) {
         this(rows, columns, 0, 0);
     }

@@ -1,8 +1,10 @@
 package dev.weft.memory.kernel.copy;
 
-import dev.weft.memory.kernel.copy.Instruction.Value;
 import dev.weft.memory.kernel.copy.ShuffleRecipe.Pick;
 import dev.weft.memory.kernel.copy.ShuffleRecipe.Place;
+import dev.weft.memory.kernel.vector.Call.Value;
+import dev.weft.memory.kernel.vector.Program;
+import dev.weft.memory.kernel.vector.Species;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -1,5 +1,9 @@
 package dev.weft.memory.kernel.copy;
 
+import dev.weft.memory.kernel.vector.Memory;
+import dev.weft.memory.kernel.vector.Program;
+import java.util.List;
+
 /**
  * The key of a vector kernel, which holds what changes its code and can write one step of it. A step moves a block of
  * cells. The last step along a loop slides back over cells already moved, so edges need neither masks nor scalar code,
@@ -21,4 +25,11 @@ public sealed interface Recipe
     }
 
     void write(Program step);
+
+    default Program program(Sides sides) {
+        Program step = new Program(List.of(
+                new Memory(sides.source(), sides.readsEntries()), new Memory(sides.target(), sides.writesEntries())));
+        write(step);
+        return step;
+    }
 }

@@ -1,6 +1,8 @@
 package dev.weft.memory.kernel.copy;
 
-import dev.weft.memory.kernel.copy.Species.Lane;
+import dev.weft.memory.kernel.vector.Program;
+import dev.weft.memory.kernel.vector.Species;
+import dev.weft.memory.kernel.vector.Species.Lane;
 
 /** Copies runs of middling length, {@code vectors} vectors a step. A run is a row, with a column for each byte. */
 public record RunRecipe(int bits, int vectors) implements Recipe {

@@ -64,6 +64,17 @@ final class ScalarTemplate implements ScalarKernel {
             && SegmentKinds.hasEntriesOf(KEY.sides().source(), READ)
             && SegmentKinds.hasEntriesOf(KEY.sides().target(), WRITTEN);
 
+    /** What each byte becomes. Looking it up is twice as quick as the quickest conversion to a float. */
+    private static final long @Nullable [] CONVERTED_BYTES = FROM != null && READ == 1 ? convertedBytes() : null;
+
+    private static long[] convertedBytes() {
+        long[] table = new long[1 << Byte.SIZE];
+        for (int bits = 0; bits < table.length; bits++) {
+            table[bits] = computed((byte) bits);
+        }
+        return table;
+    }
+
     @Override
     @NotInlined
     public void run(MemorySegment source, long from, MemorySegment target, long to, Grid grid) {
@@ -149,10 +160,10 @@ final class ScalarTemplate implements ScalarKernel {
             entries(
                     in,
                     (int) ((read + rows.source().at(row)) / READ),
-                    (int) ((STEPS == null ? columns.source().step() : STEPS.source()) / READ),
+                    (int) (columns.source().step() / READ),
                     out,
                     (int) ((written + rows.target().at(row)) / WRITTEN),
-                    (int) ((STEPS == null ? columns.target().step() : STEPS.target()) / WRITTEN),
+                    (int) (columns.target().step() / WRITTEN),
                     (int) columns.extent());
         }
         return true;
@@ -160,8 +171,10 @@ final class ScalarTemplate implements ScalarKernel {
 
     private static void entries(
             Object source, int from, int sourceStep, Object target, int to, int targetStep, int count) {
+        int read = STEPS == null ? sourceStep : (int) (STEPS.source() / READ);
+        int written = STEPS == null ? targetStep : (int) (STEPS.target() / WRITTEN);
         for (int k = 0; k < count; k++) {
-            Entries.set(target, to + k * targetStep, OUT, converted(Entries.get(source, from + k * sourceStep, IN)));
+            Entries.set(target, to + k * written, OUT, converted(Entries.get(source, from + k * read, IN)));
         }
     }
 
@@ -182,6 +195,10 @@ final class ScalarTemplate implements ScalarKernel {
     }
 
     private static long converted(long bits) {
+        return CONVERTED_BYTES == null ? computed(bits) : CONVERTED_BYTES[(int) bits & 0xff];
+    }
+
+    private static long computed(long bits) {
         if (FROM == null || TO == null) {
             return bits;
         }

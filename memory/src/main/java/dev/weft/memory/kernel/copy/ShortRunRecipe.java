@@ -1,6 +1,8 @@
 package dev.weft.memory.kernel.copy;
 
-import dev.weft.memory.kernel.copy.Species.Lane;
+import dev.weft.memory.kernel.vector.Program;
+import dev.weft.memory.kernel.vector.Species;
+import dev.weft.memory.kernel.vector.Species.Lane;
 
 /**
  * Copies a cell of {@code vectors} vectors a step. The last vector lies on line 1, whose place is an argument, so that

@@ -1,6 +1,7 @@
 package dev.weft.memory.kernel.copy;
 
-import dev.weft.memory.kernel.copy.Instruction.Value;
+import dev.weft.memory.kernel.vector.Call.Value;
+import dev.weft.memory.kernel.vector.Program;
 
 /** A recipe that only moves lanes, and can hand its vectors to a cast in place of storing them. */
 public sealed interface Shuffling extends Recipe permits ShuffleRecipe, BlockRecipe {

@@ -1,6 +1,8 @@
 package dev.weft.memory.kernel.copy;
 
-import dev.weft.memory.kernel.copy.Instruction.Value;
+import dev.weft.memory.kernel.vector.Call.Value;
+import dev.weft.memory.kernel.vector.Program;
+import dev.weft.memory.kernel.vector.Species;
 import java.util.Locale;
 
 /**

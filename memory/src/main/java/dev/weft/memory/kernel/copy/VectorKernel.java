@@ -6,9 +6,6 @@ import java.lang.foreign.MemorySegment;
 
 /** The vector kernel of one recipe, shared by every plan that needs it. It may run once it {@linkplain #isReady is ready}. */
 public final class VectorKernel implements Kernel {
-    /** The JIT gives up inlining in a step of a higher {@link #cost}, and then boxes its vectors. */
-    public static final int HIGHEST_COST = 200;
-
     private final Specialisation<Kernel> specialisation;
 
     public VectorKernel(Recipe recipe, Sides sides, Loop columns) {

@@ -36,7 +36,7 @@ public interface Fold {
             return new Key(operator, partial, partial, false, vectorBits, rows);
         }
 
-        Key with(int bits, int group) {
+        public Key with(int bits, int group) {
             return new Key(operator, input, partial, onHeap, bits, group);
         }
 
@@ -67,6 +67,12 @@ public interface Fold {
         @Override
         public Rehearsal rehearse(Fold fold, Arena arena) {
             return new FoldRehearsal(this, fold, arena);
+        }
+
+        @Override
+        public String toString() {
+            return "vector " + operator + " of " + input + (rows == 0 ? " along rows" : " across " + rows + " rows")
+                    + ", " + vectorBits + " bits";
         }
     }
 

@@ -3,6 +3,7 @@ package dev.weft.memory.kernel.fold;
 import dev.weft.memory.execution.Specialisation;
 import dev.weft.memory.kernel.Templates;
 import java.lang.invoke.MethodHandles;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +33,15 @@ public final class Folds {
     public static Folds of(Fold.Key key) {
         Folds known = KNOWN.get(key);
         return known != null ? known : KNOWN.computeIfAbsent(key, Folds::new);
+    }
+
+    /** Loops that are ready at once: the one along, and then those across 1 to 8 rows. */
+    public static Folds of(Fold.Key key, List<Fold.Scalar> ready) {
+        Folds folds = new Folds(key);
+        for (int rows = 0; rows < folds.loops.length; rows++) {
+            folds.loops[rows] = new Twins(ready.get(rows), null);
+        }
+        return folds;
     }
 
     public Twins along() {

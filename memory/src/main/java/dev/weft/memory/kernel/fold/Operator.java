@@ -8,12 +8,19 @@ import java.util.Locale;
 public enum Operator {
     SUM,
     MIN,
-    MAX;
+    MAX,
+    ARGMIN,
+    ARGMAX;
+
+    /** Whether the result is the position of an extreme, which a {@link Search} finds. */
+    public boolean searches() {
+        return this == ARGMIN || this == ARGMAX;
+    }
 
     /** The type of the result where the caller names none. */
     public DType resultOf(DType source) {
         if (this != SUM) {
-            return source;
+            return searches() ? DType.INT64 : source;
         }
         if (Conversions.isFloat(source)) {
             return inputOf(source);
@@ -21,10 +28,13 @@ public enum Operator {
         return Conversions.isUnsigned(source) ? DType.UINT64 : DType.INT64;
     }
 
-    /** The type that a fold reads. A source of any other is cast to it, which loses nothing. */
+    /** The type that a fold reads. A source of any other is cast to it, which loses nothing, except in a search of uint64. */
     public DType inputOf(DType source) {
         if (Conversions.isFloat(source)) {
             return source == DType.FLOAT64 ? source : DType.FLOAT32;
+        }
+        if (searches()) {
+            return source.byteSize() == Long.BYTES || source == DType.UINT32 ? DType.INT64 : DType.INT32;
         }
         if (this == SUM) {
             return source.byteSize() < Integer.BYTES ? DType.INT32 : source;
@@ -44,8 +54,9 @@ public enum Operator {
     }
 
     /** The bits of the partial result of no elements. An infinity saturates to an integer type's extreme. */
-    long identity(DType partial) {
-        double value = this == SUM ? 0 : this == MIN ? Double.POSITIVE_INFINITY : Double.NEGATIVE_INFINITY;
+    public long identity(DType partial) {
+        double value =
+                this == SUM ? 0 : this == MIN || this == ARGMIN ? Double.POSITIVE_INFINITY : Double.NEGATIVE_INFINITY;
         return Conversions.bitsOf(value, partial);
     }
 

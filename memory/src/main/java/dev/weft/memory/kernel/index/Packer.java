@@ -20,8 +20,8 @@ public interface Packer {
             Class<? extends MemorySegment> mask,
             Class<? extends MemorySegment> packed)
             implements Blueprint<Packer> {
-        /** Compress is emulated, very slowly, in the narrower vectors of NEON. */
-        private static final int NARROWEST = 256;
+        /** NEON has no compress, so narrower vectors than this take a table of shuffles. */
+        private static final int COMPRESS_BITS = 256;
 
         /** The elements in a full play, and the instructions for each. */
         private static final int PLAYED = 515;
@@ -33,8 +33,9 @@ public interface Packer {
         }
 
         boolean usesVectors() {
-            return vectorBits >= NARROWEST
-                    && width <= Long.BYTES
+            // Two elements do not repay the look-up of a shuffle.
+            return vectorBits > 0
+                    && width <= (vectorBits >= COMPRESS_BITS ? Long.BYTES : Integer.BYTES)
                     && SegmentKinds.lanes(mask) == byte.class
                     && (width >= Integer.BYTES || (isNarrow(spread) && isNarrow(packed)));
         }
@@ -47,9 +48,12 @@ public interface Packer {
 
         @Override
         public Packer build() {
-            return vectorBits > 0
+            if (vectorBits == 0) {
+                return Templates.instance(MethodHandles.lookup(), Packer.class, ScalarPacker.class, this);
+            }
+            return vectorBits >= COMPRESS_BITS
                     ? Templates.instance(MethodHandles.lookup(), Packer.class, VectorPacker.class, this)
-                    : Templates.instance(MethodHandles.lookup(), Packer.class, ScalarPacker.class, this);
+                    : Templates.instance(MethodHandles.lookup(), Packer.class, ShufflePacker.class, this);
         }
 
         /** The loop ends with the mask, with the room, and before it begins. */
@@ -70,6 +74,11 @@ public interface Packer {
                 }
                 return PLAYED * ELEMENT_COST;
             };
+        }
+
+        @Override
+        public String toString() {
+            return "vector select of " + width + "-byte elements, " + vectorBits + " bits";
         }
     }
 

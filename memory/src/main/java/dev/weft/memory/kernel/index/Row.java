@@ -13,6 +13,7 @@ import dev.weft.memory.machine.Settings;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandles;
+import java.util.Locale;
 
 /** An action on one row of adjacent elements. */
 public interface Row {
@@ -95,6 +96,12 @@ public interface Row {
         @Override
         public Rehearsal rehearse(Row row, Arena arena) {
             return new RowRehearsal(this, arena).of(row);
+        }
+
+        @Override
+        public String toString() {
+            return "vector " + action.name().toLowerCase(Locale.ROOT) + " of rows of " + lanes + ", " + vectorBits
+                    + " bits";
         }
     }
 

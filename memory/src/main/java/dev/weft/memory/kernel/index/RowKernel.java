@@ -25,6 +25,11 @@ public interface RowKernel {
         public Rehearsal rehearse(RowKernel kernel, Arena arena) {
             return new RowRehearsal(row, arena).of(kernel, this);
         }
+
+        @Override
+        public String toString() {
+            return row.toString();
+        }
     }
 
     /**

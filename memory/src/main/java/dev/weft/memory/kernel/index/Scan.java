@@ -41,6 +41,11 @@ public interface Scan {
                 return VECTORS * VECTOR_COST;
             };
         }
+
+        @Override
+        public String toString() {
+            return "vector scan of " + (width == 1 ? "a mask" : "indices") + ", " + vectorBits + " bits";
+        }
     }
 
     /** The best that is ready for all of a segment, which is not mapped. */

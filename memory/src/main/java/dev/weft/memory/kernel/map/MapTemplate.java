@@ -8,7 +8,10 @@ import dev.weft.memory.DType;
 import dev.weft.memory.Elementwise.FloatBinaryOperator;
 import dev.weft.memory.Elementwise.FloatUnaryOperator;
 import dev.weft.memory.element.Bits;
+import dev.weft.memory.execution.Scratch;
 import dev.weft.memory.kernel.NotInlined;
+import dev.weft.memory.kernel.Registers;
+import dev.weft.memory.kernel.Registers.Register;
 import dev.weft.memory.kernel.Templates;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandles;
@@ -23,8 +26,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * The template of the loops of map and zip. A copy meets one class of function only, so the JIT inlines it.
  *
- * <p>C2 in JDK 25 vectorises a loop only if it can prove that no store changes a later load. So there is a loop for
- * arrays that share their index, and one for a segment that is changed in place, beside the general one.
+ * <p>C2 in JDK 25 vectorises a loop only on arrays that share their index, since only then can it prove that no store changes
+ * a later load. Other operands pass through {@link Registers}.
  */
 final class MapTemplate implements MapLoop {
     private static final Key KEY = Templates.key(MethodHandles.lookup(), Key.class);
@@ -33,30 +36,52 @@ final class MapTemplate implements MapLoop {
     private static final int WIDTH = TYPE.byteSize();
     private static final int SECOND = BINARY ? 1 : 0;
     private static final int TARGET = SECOND + 1;
-    private static final boolean ONE_KIND = KEY.first() == KEY.target() && KEY.second() == KEY.target();
+
+    /** Fewer elements are done sooner one by one than the registers are fetched. */
+    private static final int SHORT_RUN = 48;
 
     @Override
     @NotInlined
     public void run(Object function, Cursor run) {
-        MemorySegment first = run.memory(0);
-        MemorySegment second = run.memory(SECOND);
-        MemorySegment target = run.memory(TARGET);
-        long to = run.byteOffset(TARGET);
-        long address = target.address() + to;
-        if (ONE_KIND
+        MemorySegment first = KEY.first().cast(run.memory(0));
+        MemorySegment second = KEY.second().cast(run.memory(SECOND));
+        MemorySegment target = KEY.target().cast(run.memory(TARGET));
+        long address = target.address() + run.byteOffset(TARGET);
+        int start = (int) (address / WIDTH);
+        if (!target.isNative()
+                && address % WIDTH == 0
                 && first.address() + run.byteOffset(0) == address
-                && second.address() + run.byteOffset(SECOND) == address) {
-            if (target.isNative()) {
-                inPlace(function, target, to, run.count());
-                return;
-            }
-            int start = (int) (address / WIDTH);
-            if (address % WIDTH == 0
-                    && arrays(function, array(first), array(second), array(target), start, start + run.count())) {
-                return;
+                && second.address() + run.byteOffset(SECOND) == address
+                && arrays(function, array(first), array(second), array(target), start, start + run.count())) {
+            return;
+        }
+        if (run.count() < SHORT_RUN) {
+            segments(
+                    function,
+                    first,
+                    run.byteOffset(0),
+                    second,
+                    run.byteOffset(SECOND),
+                    target,
+                    run.byteOffset(TARGET),
+                    run.count());
+            return;
+        }
+        try (Scratch scratch = Scratch.borrow()) {
+            Register xs = Registers.of(scratch).get(TYPE, 0);
+            Register ys = Registers.of(scratch).get(TYPE, SECOND);
+            for (long done = 0; done < run.count(); done += Registers.LENGTH) {
+                int count = (int) Math.min(run.count() - done, Registers.LENGTH);
+                MemorySegment.copy(first, run.byteOffset(0) + done * WIDTH, xs.segment(), 0, (long) count * WIDTH);
+                if (BINARY) {
+                    MemorySegment.copy(
+                            second, run.byteOffset(SECOND) + done * WIDTH, ys.segment(), 0, (long) count * WIDTH);
+                }
+                arrays(function, xs.array(), ys.array(), xs.array(), 0, count);
+                MemorySegment.copy(
+                        xs.segment(), 0, target, run.byteOffset(TARGET) + done * WIDTH, (long) count * WIDTH);
             }
         }
-        segments(function, first, run.byteOffset(0), second, run.byteOffset(SECOND), target, to, run.count());
     }
 
     private static @Nullable Object array(MemorySegment segment) {
@@ -104,16 +129,6 @@ final class MapTemplate implements MapLoop {
             return false;
         }
         return true;
-    }
-
-    private static void inPlace(Object function, MemorySegment target, long to, int count) {
-        Object exact = KEY.function().cast(function);
-        MemorySegment both = KEY.target().cast(target);
-        for (int k = 0; k < count; k++) {
-            long at = to + (long) k * WIDTH;
-            long bits = Bits.load(both, at, WIDTH);
-            Bits.store(both, at, WIDTH, ofBits(exact, bits, bits));
-        }
     }
 
     private static void segments(

@@ -1,20 +1,32 @@
 package dev.weft.memory.operation.index;
 
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import dev.weft.memory.DType;
+import dev.weft.memory.element.Format;
 import dev.weft.memory.execution.Operand;
 import dev.weft.memory.execution.Scratch;
 import dev.weft.memory.execution.Workers;
+import dev.weft.memory.expression.Expression;
 import dev.weft.memory.kernel.index.Packer;
 import dev.weft.memory.kernel.index.Scan;
 import dev.weft.memory.kernel.index.Unpacker;
+import dev.weft.memory.kernel.stubs.Stubs;
+import dev.weft.memory.kernel.stubs.StubsLoader;
+import dev.weft.memory.machine.Knob;
 import dev.weft.memory.machine.Settings;
-import dev.weft.memory.plan.StagingBuffer;
+import dev.weft.memory.operation.StagingBuffer;
 import dev.weft.memory.tile.Extents;
 import dev.weft.memory.tile.Tile;
 import dev.weft.memory.tile.Tiles;
+import dev.weft.views.Shape;
 import dev.weft.views.index.Evaluator;
 import dev.weft.views.index.Runs;
 import java.lang.foreign.MemorySegment;
 import java.util.function.Function;
+import java.util.function.ObjLongConsumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A mask that has been cut into parts and counted, so that each part knows its range of the <em>packed</em> side, which
@@ -36,20 +48,22 @@ final class CountedMask {
         int run(Tile tile, MemorySegment flags, long next, long end);
     }
 
-    private final Operand mask;
+    private final Expression mask;
     private final int width;
     private final Workers workers;
     private final Settings settings;
+    private final @Nullable Stubs stubs;
     private final Tiles tiles;
     private final int parts;
     /** Where each part starts on the packed side, and then where the last ends. */
     private final long[] starts;
 
-    CountedMask(Operand mask, int width, Workers workers, Settings settings) {
+    CountedMask(Expression mask, int width, Workers workers, Settings settings) {
         this.mask = mask;
         this.width = width;
         this.workers = workers;
         this.settings = settings;
+        this.stubs = StubsLoader.stubs(settings, Knob.NATIVE_INDEX_KIB, mask.size());
         this.tiles = Tiles.inOrder(mask.shape(), Scratch.ROOM / width);
         this.parts = workers.parts(tiles.count());
         this.starts = new long[parts + 1];
@@ -65,8 +79,9 @@ final class CountedMask {
     }
 
     /** Copies the source's elements at the set positions to the target. */
-    void pack(Operand source, Operand target) {
+    void pack(Expression source, Operand target) {
         boolean inPlace = StagingBuffer.isNeedless(target, target.format());
+        Packer inC = stubs == null ? null : stubs.packer(width);
         run(scratch -> {
             StagingBuffer spreadBuffer = new StagingBuffer(scratch.room(SPREAD), target.format(), settings);
             StagingBuffer packedBuffer = new StagingBuffer(scratch.room(PACKED), target.format(), settings);
@@ -74,8 +89,8 @@ final class CountedMask {
                 MemorySegment spread = spreadBuffer.read(tile.of(source)).reach();
                 Operand rest = target.narrow(0, next, Math.min(end - next, flags.byteSize()));
                 MemorySegment packed = (inPlace ? rest : packedBuffer.blank(rest.shape())).reach();
-                int count =
-                        Packer.choose(settings, width, spread, flags, packed).pack(spread, flags, packed, 0, 0);
+                Packer packer = inC != null ? inC : Packer.choose(settings, width, spread, flags, packed);
+                int count = packer.pack(spread, flags, packed, 0, 0);
                 if (!inPlace) {
                     packedBuffer.store(rest.corner(count));
                 }
@@ -84,9 +99,26 @@ final class CountedMask {
         });
     }
 
+    /** Hands out the row-major indices of the set positions, a list at a time, each with its start on the packed side. */
+    void forEachList(ObjLongConsumer<Operand> action) {
+        long[] positions = Extents.rowMajor(mask.shape().toArray(), 1);
+        run(scratch -> (tile, flags, next, _) -> {
+            MemorySegment list = scratch.room(PACKED);
+            long first = tile.offset(positions);
+            int count = 0;
+            for (int k = 0; k < (int) flags.byteSize(); k++) {
+                list.setAtIndex(JAVA_LONG, count, first + k);
+                count += flags.get(JAVA_BYTE, k) == 0 ? 0 : 1;
+            }
+            action.accept(Operand.dense(list, Format.nativeOrder(DType.INT64), Shape.of(count)), next);
+            return count;
+        });
+    }
+
     /** Copies the values to the target's set positions. It is never staged, since no other position may be written. */
-    void unpack(Operand values, Operand target) {
-        boolean inPlace = StagingBuffer.isNeedless(values, target.format());
+    void unpack(Expression values, Operand target) {
+        Operand stored = values.stored();
+        boolean inPlace = stored != null && StagingBuffer.isNeedless(stored, target.format());
         long[] positions = Extents.rowMajor(mask.shape().toArray(), 1);
         run(scratch -> {
             StagingBuffer buffer = new StagingBuffer(scratch.room(PACKED), target.format(), settings);
@@ -108,9 +140,9 @@ final class CountedMask {
         for (int run = 0, first = 0; run < runs.size(); first += runs.count(run++)) {
             int count = runs.count(run);
             if (runs.fill(run) == null) {
-                long at = target.base() + runs.start(run) * width;
+                long at = target.base() + runs.start(run) * target.unit();
                 next = unpacker.unpack(
-                        packed, next, flags, first, count, target.segment(), at, runs.stride(run) * width);
+                        packed, next, flags, first, count, target.segment(), at, runs.stride(run) * target.unit());
             } else {
                 next += countSet(flags.asSlice(first, count));
             }
@@ -128,7 +160,7 @@ final class CountedMask {
 
     private long runPart(int part, Function<Scratch, TileWork> steps) {
         try (Scratch scratch = Scratch.borrow()) {
-            StagingBuffer buffer = new StagingBuffer(scratch.room(FLAGS), mask.format(), settings);
+            StagingBuffer buffer = new StagingBuffer(scratch.room(FLAGS), Format.nativeOrder(mask.dtype()), settings);
             TileWork step = steps.apply(scratch);
             long count = 0;
             long end = Workers.first(tiles.count(), part + 1, parts);
@@ -141,6 +173,7 @@ final class CountedMask {
     }
 
     private int countSet(MemorySegment flags) {
-        return Scan.choose(settings, flags, 1).countSet(flags, 0, (int) flags.byteSize());
+        Scan scan = stubs != null ? stubs.scanner(1) : Scan.choose(settings, flags, 1);
+        return scan.countSet(flags, 0, (int) flags.byteSize());
     }
 }

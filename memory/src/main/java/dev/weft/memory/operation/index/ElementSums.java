@@ -52,7 +52,7 @@ final class ElementSums {
     }
 
     private float valueOf(long element) {
-        long bits = table.format().load(table.segment(), element * table.width(), 0);
+        long bits = table.format().load(table.segment(), element * table.unit(), 0);
         return Float.intBitsToFloat((int) Conversions.convert(bits, table.dtype(), DType.FLOAT32));
     }
 
@@ -61,7 +61,7 @@ final class ElementSums {
         MemorySegment keys = slots.keys().segment();
         for (long slot = 0; slot < slots.count(); slot++) {
             long bits = Conversions.convert(sums.getAtIndex(JAVA_INT, slot), DType.FLOAT32, table.dtype());
-            table.format().store(table.segment(), (base + keys.getAtIndex(JAVA_LONG, slot)) * table.width(), 0, bits);
+            table.format().store(table.segment(), (base + keys.getAtIndex(JAVA_LONG, slot)) * table.unit(), 0, bits);
         }
         PageFaults.report();
     }

@@ -2,7 +2,6 @@ package dev.weft.memory.operation.index;
 
 import dev.weft.memory.Threads;
 import dev.weft.memory.element.Bits;
-import dev.weft.memory.element.Format;
 import dev.weft.memory.execution.Operand;
 import dev.weft.memory.execution.Scratch;
 import dev.weft.memory.execution.Workers;
@@ -12,7 +11,7 @@ import dev.weft.memory.kernel.stubs.StubsLoader;
 import dev.weft.memory.machine.Knob;
 import dev.weft.memory.machine.Settings;
 import dev.weft.memory.operation.Arguments;
-import dev.weft.memory.plan.StagingBuffer;
+import dev.weft.memory.operation.StagingBuffer;
 import dev.weft.memory.tile.Tiles;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
@@ -21,11 +20,10 @@ import org.jspecify.annotations.Nullable;
 record IndexCheck(Arguments arguments, long extent, Threads threads, Settings settings) {
     void run(Operand indices) {
         Tiles tiles = Tiles.inOrder(indices.shape(), Scratch.ROOM / Long.BYTES);
-        Stubs stubs = indices.byteSize() >= settings.bytes(Knob.NATIVE_INDEX_KIB) ? StubsLoader.stubs(settings) : null;
+        Stubs stubs = StubsLoader.stubs(settings, Knob.NATIVE_INDEX_KIB, indices.byteSize());
         Workers.of(threads, settings, indices.byteSize(), indices).share(tiles.count(), (first, end) -> {
             try (Scratch scratch = Scratch.borrow()) {
-                StagingBuffer buffer =
-                        new StagingBuffer(scratch.room(0), Format.nativeOrder(indices.dtype()), settings);
+                StagingBuffer buffer = new StagingBuffer(scratch.room(0), IndexedWork.formatOf(indices), settings);
                 for (long tile = first; tile < end; tile++) {
                     check(buffer.read(tiles.get(tile).of(indices)), stubs);
                 }
@@ -36,9 +34,8 @@ record IndexCheck(Arguments arguments, long extent, Threads threads, Settings se
     private void check(Operand dense, @Nullable Stubs stubs) {
         MemorySegment indices = dense.reach();
         int width = dense.width();
-        long bad = stubs != null
-                ? stubs.firstOutside(indices, width, extent)
-                : Scan.choose(settings, indices, width).firstOutside(indices, 0, (int) dense.size(), extent);
+        Scan scan = stubs != null ? stubs.scanner(width) : Scan.choose(settings, indices, width);
+        long bad = scan.firstOutside(indices, 0, (int) dense.size(), extent);
         if (bad < dense.size()) {
             throw new IndexOutOfBoundsException(arguments.name().get() + ": index "
                     + Bits.load(indices, bad * width, width) + " is outside the axis, of extent " + extent);

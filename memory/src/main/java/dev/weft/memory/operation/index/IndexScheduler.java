@@ -7,7 +7,7 @@ import dev.weft.memory.execution.Scratch;
 import dev.weft.memory.execution.Workers;
 import dev.weft.memory.kernel.index.Action;
 import dev.weft.memory.machine.Settings;
-import dev.weft.memory.plan.StagingBuffer;
+import dev.weft.memory.operation.StagingBuffer;
 import dev.weft.memory.tile.Tiles;
 import java.lang.foreign.MemorySegment;
 
@@ -87,14 +87,16 @@ final class IndexScheduler {
         }
         int width = Math.max(
                 work.table().width(),
-                work.hasUsableIndices() ? 1 : work.indices().width());
+                work.hasUsableIndices()
+                        ? 1
+                        : IndexedWork.formatOf(work.indices()).width());
         Tiles tiles = Tiles.inOrder(work.shape(), Scratch.ROOM / width / (stagesFile ? FILE_SHARE : 1));
         Format format = work.table().format();
         try (Scratch scratch = Scratch.borrow()) {
             StagingBuffer table = new StagingBuffer(scratch.room(TABLE), format, settings);
             StagingBuffer stream = new StagingBuffer(scratch.room(STREAM), format, settings);
-            StagingBuffer indices = new StagingBuffer(
-                    scratch.room(INDICES), Format.nativeOrder(work.indices().dtype()), settings);
+            StagingBuffer indices =
+                    new StagingBuffer(scratch.room(INDICES), IndexedWork.formatOf(work.indices()), settings);
             IndexedWork whole = withStagedTable(work, table);
             for (long tile = 0; tile < tiles.count(); tile++) {
                 runTile(withStagedTable(whole.part(tiles.get(tile)), table), indices, stream, scratch.room(OFFSETS));
@@ -107,6 +109,7 @@ final class IndexScheduler {
         Operand table = work.table();
         return work.action() == Action.TAKE
                 && table.isMapped()
+                && table.hasStrides()
                 && work.tableSteps()[work.axis()] == table.width()
                 && work.extent() <= Scratch.ROOM / table.width()
                 && table.size() / FILE_SHARE <= work.shape().size();

@@ -1,8 +1,10 @@
 package dev.weft.memory.operation.index;
 
+import dev.weft.memory.DType;
+import dev.weft.memory.element.Format;
 import dev.weft.memory.execution.Operand;
 import dev.weft.memory.kernel.index.Action;
-import dev.weft.memory.plan.StagingBuffer;
+import dev.weft.memory.operation.StagingBuffer;
 import dev.weft.memory.tile.Extents;
 import dev.weft.memory.tile.Tile;
 import dev.weft.views.Layout;
@@ -24,6 +26,27 @@ record IndexedWork(Action action, Shape shape, Operand table, int axis, Operand 
      */
     static IndexedWork of(
             Action action, Shape shape, Operand table, long[] tableExtents, int axis, Operand indices, Operand stream) {
+        return of(
+                action,
+                shape,
+                table,
+                tableExtents,
+                axis,
+                indices,
+                indices.shape().toArray(),
+                stream);
+    }
+
+    /** The indices count as if they had these extents. */
+    private static IndexedWork of(
+            Action action,
+            Shape shape,
+            Operand table,
+            long[] tableExtents,
+            int axis,
+            Operand indices,
+            long[] indexExtents,
+            Operand stream) {
         long[] kept = squeezed(tableExtents, shape);
         int before = squeezed(Arrays.copyOf(tableExtents, axis), shape).length;
         long[] extents = Arrays.copyOf(kept, kept.length + 1);
@@ -34,7 +57,7 @@ record IndexedWork(Action action, Shape shape, Operand table, int axis, Operand 
                 Shape.of(squeezed(shape.toArray(), shape)),
                 table.withExtents(extents),
                 before,
-                indices.withExtents(squeezed(indices.shape().toArray(), shape)).distinct(),
+                indices.withExtents(squeezed(indexExtents, shape)).distinct(),
                 stream.withExtents(squeezed(stream.shape().toArray(), shape)));
     }
 
@@ -43,17 +66,18 @@ record IndexedWork(Action action, Shape shape, Operand table, int axis, Operand 
         long[] listed = indices.shape().toArray();
         return of(
                 action,
-                Shape.of(extentsOfSlices(table, axis, indices)),
+                Shape.of(extentsOfSlices(table.shape(), axis, indices.shape())),
                 table,
                 spliced(table.shape().toArray(), axis, Extents.ones(listed.length)),
                 axis,
-                indices.withExtents(spliced(Extents.ones(table.rank()), axis, listed)),
+                indices,
+                spliced(Extents.ones(table.rank()), axis, listed),
                 stream);
     }
 
     /** The table's extents, with those of the indices in place of one. */
-    static long[] extentsOfSlices(Operand table, int axis, Operand indices) {
-        return spliced(table.shape().toArray(), axis, indices.shape().toArray());
+    static long[] extentsOfSlices(Shape table, int axis, Shape indices) {
+        return spliced(table.toArray(), axis, indices.toArray());
     }
 
     private static long[] spliced(long[] extents, int axis, long[] inserted) {
@@ -114,7 +138,13 @@ record IndexedWork(Action action, Shape shape, Operand table, int axis, Operand 
 
     /** Whether a kernel can read the indices in place. */
     boolean hasUsableIndices() {
-        return !indices.format().swapped() && !indices.isMapped() && indices.hasStrides();
+        return indices.format().equals(formatOf(indices)) && !indices.isMapped() && indices.hasStrides();
+    }
+
+    /** How kernels read indices of this type. */
+    static Format formatOf(Operand indices) {
+        return Format.nativeOrder(
+                indices.dtype() == DType.INT32 || indices.width() < Integer.BYTES ? DType.INT32 : DType.INT64);
     }
 
     /** The size of the smallest blocks of which no two can write to the same element of a one-to-one target. */

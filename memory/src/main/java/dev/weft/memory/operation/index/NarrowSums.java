@@ -12,8 +12,8 @@ import dev.weft.memory.kernel.index.Action;
 import dev.weft.memory.kernel.index.RowKernel;
 import dev.weft.memory.machine.Settings;
 import dev.weft.memory.operation.Copy;
+import dev.weft.memory.operation.StagingBuffer;
 import dev.weft.memory.operation.Temporaries;
-import dev.weft.memory.plan.StagingBuffer;
 import dev.weft.memory.tile.Odometer;
 import dev.weft.memory.tile.Tile;
 import dev.weft.memory.tile.Tiles;
@@ -44,7 +44,8 @@ record NarrowSums(Threads threads, Settings settings, Temporaries temporaries) {
         if (count == 1 && work.table().isOneToOne()) {
             // Each element gets one term.
             IndexScheduler.run(work, threads, settings);
-        } else if (work.table().layout().sourceShape().size() / SMALL_TABLE
+        } else if (!work.table().isPacked()
+                && work.table().layout().sourceShape().size() / SMALL_TABLE
                         <= work.shape().size()
                 && (!wholeSlices || count > work.extent())) {
             inWideCopy(work);
@@ -86,8 +87,10 @@ record NarrowSums(Threads threads, Settings settings, Temporaries temporaries) {
             return;
         }
         Operand table = work.table();
-        Operand sums =
-                temporaries.allocate(FLOATS, Shape.of(IndexedWork.extentsOfSlices(table, work.axis(), slots.keys())));
+        Operand sums = temporaries.allocate(
+                FLOATS,
+                Shape.of(IndexedWork.extentsOfSlices(
+                        table.shape(), work.axis(), slots.keys().shape())));
         IndexScheduler.run(
                 IndexedWork.ofSlices(Action.TAKE, table, work.axis(), slots.keys(), sums), threads, settings);
         IndexScheduler.run(work.with(sums, numbers, work.stream()), threads, settings);
@@ -121,8 +124,7 @@ record NarrowSums(Threads threads, Settings settings, Temporaries temporaries) {
                     long at = line[0]
                             + RowKernel.checked(indices.getAtIndex(JAVA_LONG, k), work.extent()) * steps[work.axis()];
                     sums.add(
-                            strided ? at / table.width() : table.map().elementAt(at),
-                            terms.getAtIndex(JAVA_FLOAT, k++));
+                            strided ? at / table.unit() : table.map().elementAt(at), terms.getAtIndex(JAVA_FLOAT, k++));
                 } while (positions.advance());
             }
         }

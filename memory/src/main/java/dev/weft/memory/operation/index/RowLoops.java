@@ -111,8 +111,10 @@ final class RowLoops {
                 work.extent(),
                 axisStep,
                 rowBytes,
-                (map.base() + Workers.first(map.span(), share, shares)) * width,
-                (map.base() + Workers.first(map.span(), share + 1, shares)) * width);
+                (map.base() + Workers.first(map.span(), share, shares))
+                        * work.table().unit(),
+                (map.base() + Workers.first(map.span(), share + 1, shares))
+                        * work.table().unit());
         new Batches(kernel(rows, inPlace), rows, inPlace)
                 .walk(0, strided ? work.table().origin() : 0, work.indices().origin(), 0);
     }
@@ -126,7 +128,7 @@ final class RowLoops {
         }
         boolean eager = settings.isEager();
         if (!strided) {
-            return new ViewKernel(map, format, row, work.movedBytes(), eager);
+            return new ViewKernel(map, work.table().unit(), format, row, work.movedBytes(), eager);
         }
         RowKernel.Key key = new RowKernel.Key(
                 row.forRows(rowBytes, width, work.movedBytes() / rowBytes),
@@ -137,8 +139,8 @@ final class RowLoops {
     }
 
     private @Nullable RowKernel nativeKernel(Format lanes) {
-        boolean pays = footprint >= settings.bytes(Knob.NATIVE_INDEX_KIB) && !lanes.swapped();
-        Stubs stubs = pays && !work.table().isMapped() ? StubsLoader.stubs(settings) : null;
+        boolean suits = !lanes.swapped() && !work.table().isMapped();
+        Stubs stubs = suits ? StubsLoader.stubs(settings, Knob.NATIVE_INDEX_KIB, footprint) : null;
         boolean streams = mayStream && footprint >= settings.bytes(Knob.STREAM_KIB);
         return stubs == null ? null : stubs.indexer(work.action(), lanes.dtype(), rowBytes, indexWidth, streams);
     }

@@ -15,6 +15,15 @@ record AxisSet(long bits) {
         return new AxisSet(bits | 1L << axis);
     }
 
+    /** The order of so many axes that puts these last. */
+    int[] last(int rank) {
+        int[] order = new int[rank];
+        for (int axis = 0, kept = 0, moved = rank - Long.bitCount(bits); axis < rank; axis++) {
+            order[has(axis) ? moved++ : kept++] = axis;
+        }
+        return order;
+    }
+
     /** The shape without these axes. */
     Shape removedFrom(Shape shape) {
         long[] extents = new long[shape.rank() - Long.bitCount(bits)];

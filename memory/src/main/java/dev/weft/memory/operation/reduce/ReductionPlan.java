@@ -3,18 +3,27 @@ package dev.weft.memory.operation.reduce;
 import dev.weft.memory.DType;
 import dev.weft.memory.element.Format;
 import dev.weft.memory.execution.Operand;
+import dev.weft.memory.expression.Expression;
 import dev.weft.memory.kernel.SegmentKinds;
 import dev.weft.memory.kernel.fold.Fold;
+import dev.weft.memory.kernel.fold.Folds;
 import dev.weft.memory.kernel.fold.Operator;
+import dev.weft.memory.kernel.fold.Search;
+import dev.weft.memory.kernel.stubs.Stubs;
+import dev.weft.memory.kernel.stubs.StubsLoader;
 import dev.weft.memory.machine.BoundedCache;
 import dev.weft.memory.machine.Knob;
 import dev.weft.memory.machine.Settings;
+import dev.weft.memory.operation.TileMover;
+import dev.weft.memory.plan.formula.FormulaKey;
 import dev.weft.memory.tile.AxisOrder;
 import dev.weft.memory.tile.Extents;
 import dev.weft.memory.tile.Tile;
 import dev.weft.memory.tile.Tiles;
-import dev.weft.views.index.IndexMap;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The plan of a reduction. The target is cut into <em>tiles</em>, and the elements behind a tile into <em>blocks</em>.
@@ -24,7 +33,7 @@ import java.util.Arrays;
  */
 final class ReductionPlan {
     /** The partial results of a tile, which should stay in the first-level cache. */
-    static final int TILE_BYTES = 16 << 10;
+    static final int TILE_BYTES = Search.POSITIONS;
 
     /** The most that a block holds, at the width of the partial results. It then fits the buffer for staging. */
     static final int BLOCK_BYTES = 128 << 10;
@@ -52,18 +61,10 @@ final class ReductionPlan {
     /** Short rows that follow each other in memory are taken several at a time, as one row of up to this length. */
     static final int BUNDLE_BYTES = 2048;
 
-    /** All that a plan depends on. */
-    private record Key(
-            Operator operator,
-            AxisSet reduced,
-            IndexMap source,
-            IndexMap target,
-            Format from,
-            DType to,
-            Class<?> memory,
-            Settings settings) {}
+    private static final int MOST_REMEMBERED_NODES = 256;
 
-    private static final BoundedCache<Key, ReductionPlan> KNOWN = new BoundedCache<>(128);
+    /** By all that a plan depends on. */
+    private static final BoundedCache<List<Object>, ReductionPlan> KNOWN = new BoundedCache<>(128);
 
     private final Arrangement arrangement;
     /** The number of the source's axes that are the target's too. They come first. */
@@ -81,46 +82,91 @@ final class ReductionPlan {
     private final Fold.Key key;
     private final boolean eager;
 
-    private ReductionPlan(Operator operator, Operand given, AxisSet reduced, Operand target, Settings settings) {
-        this.arrangement = Arrangement.of(given, reduced, target);
-        Operand source = given.view(arrangement.source());
+    /** Null if the loops run in Java. */
+    private final @Nullable Stubs stubs;
+
+    private final Folds folds;
+    private final Folds partialFolds;
+    private final Settings settings;
+
+    /** Null if the source is folded where it lies. */
+    private final @Nullable TileMover loader;
+
+    private final TileMover storer;
+
+    /** Unless the source is staged, how far its first position lies from its base, and how it steps, in bytes. */
+    private final long origin;
+
+    private final long[] byteStrides;
+
+    private ReductionPlan(Operator operator, Expression given, AxisSet reduced, Operand target, Settings settings) {
+        this.arrangement = Arrangement.of(given, reduced, operator.searches(), target);
+        this.stubs = StubsLoader.forComputing(settings, given.byteSize());
+        Operand source = given.view(arrangement.source()).leader();
         this.kept = arrangement.kept();
         this.extents = source.shape().toArray();
         this.strides = AxisOrder.strides(source.map());
-        DType input = operator.inputOf(source.dtype());
-        DType partial = operator.partialOf(source.dtype(), target.dtype());
+        DType input = operator.inputOf(given.dtype());
+        DType partial = operator.partialOf(given.dtype(), target.dtype());
         this.width = partial.byteSize();
         boolean longReduced = isLongRow(extents.length - 1, SHORTEST_ALONG_BYTES);
-        this.bundle = rowsToBundle();
+        this.bundle = operator.searches() ? 1 : rowsToBundle();
         boolean longKept = bundle > 1 || isLongRow(kept - 1, SHORTEST_ACROSS_BYTES);
         this.along = longReduced || (!longKept && isBetterAlong());
         boolean inRows = (longReduced || longKept)
+                && given.stored() != null
                 && !hasSmallBlocksInRows()
                 && source.map().strides() != null
+                && !source.isPacked()
                 && source.dtype() == input;
-        this.staged = !inRows || source.format().swapped() || !takesVectors(source, input);
+        this.staged = !inRows
+                || source.format().swapped()
+                || source.isMapped()
+                || (stubs == null && !takesVectors(source, input));
         boolean onHeap = !staged && !source.segment().isNative();
         this.key = new Fold.Key(operator, input, partial, onHeap, settings.bits(Knob.RUN_BITS), 0);
         this.tiles = new Tiles(extents, sizes(along, inRows));
         this.eager = settings.isEager();
+        this.folds = foldsOf(key);
+        this.partialFolds = foldsOf(key.ofPartials());
+        this.settings = settings;
+        this.loader = staged
+                ? new TileMover(given, arrangement.source().permute(stagedOrder()), Format.nativeOrder(input), settings)
+                : null;
+        this.storer = storerFor(target);
+        this.origin = staged ? 0 : source.origin() - given.leader().base();
+        this.byteStrides = staged ? new long[0] : source.byteStrides();
     }
 
-    /** Remembers the plans for plain strides alone, since other maps may hold large tables. */
-    static ReductionPlan find(Operator operator, Operand source, AxisSet reduced, Operand target, Settings settings) {
-        IndexMap from = source.map();
-        IndexMap to = target.map();
-        if (from.strides() == null || to.strides() == null) {
+    /** Stores results in any target of the planned shape. Those of a search are positions, as wide as its elements. */
+    TileMover storerFor(Operand target) {
+        DType result = !key.operator().searches() ? key.partial() : width == Long.BYTES ? DType.INT64 : DType.INT32;
+        return new TileMover(Expression.of(target), arrangement.target(), Format.nativeOrder(result), settings);
+    }
+
+    private Folds foldsOf(Fold.Key kind) {
+        if (stubs == null || kind.operator().searches()) {
+            return Folds.of(kind);
+        }
+        List<Fold.Scalar> loops = new ArrayList<>();
+        for (int rows = 0; rows <= Fold.GROUP; rows++) {
+            loops.add(stubs.folder(kind.with(0, rows)));
+        }
+        return Folds.of(kind, loops);
+    }
+
+    /** Remembers the plans for strides and short formulas alone, since others may hold much memory. */
+    static ReductionPlan find(
+            Operator operator, Expression source, AxisSet reduced, Operand target, Settings settings) {
+        boolean light =
+                target.hasStrides() && !source.resizes() && source.nodes().size() <= MOST_REMEMBERED_NODES;
+        for (int k = 0; k < source.leaves().size(); k++) {
+            light &= source.leaves().get(k).map().isStrided();
+        }
+        if (!light) {
             return new ReductionPlan(operator, source, reduced, target, settings);
         }
-        Key key = new Key(
-                operator,
-                reduced,
-                from,
-                to,
-                source.format(),
-                target.dtype(),
-                source.segment().getClass(),
-                settings);
+        List<Object> key = List.of(operator, reduced.bits(), source.shape(), FormulaKey.of(source, target, settings));
         ReductionPlan known = KNOWN.get(key);
         return known != null ? known : KNOWN.keep(key, new ReductionPlan(operator, source, reduced, target, settings));
     }
@@ -154,7 +200,7 @@ final class ReductionPlan {
                 && (reducedIsInner || Extents.size(sizes, 0, kept) * width < LONG_ACROSS_BYTES);
     }
 
-    /** Vectors are boxed on an array of any type but their own, and must not touch a mapped file. */
+    /** Vectors are boxed on an array of any type but their own. */
     private static boolean takesVectors(Operand source, DType input) {
         Class<?> kind = source.segment().getClass();
         return kind == SegmentKinds.NATIVE
@@ -208,8 +254,22 @@ final class ReductionPlan {
         return tiles.get(tile * blocks() + block);
     }
 
-    Arrangement arrangement() {
-        return arrangement;
+    @Nullable
+    TileMover loader() {
+        return loader;
+    }
+
+    /** For the planned target. */
+    TileMover storer() {
+        return storer;
+    }
+
+    long origin() {
+        return origin;
+    }
+
+    long[] byteStrides() {
+        return byteStrides;
     }
 
     int kept() {
@@ -221,16 +281,44 @@ final class ReductionPlan {
         return bundle;
     }
 
+    /** In a buffer the reduced axes come last, or first, or before the one kept axis whose rows are bundled. */
+    int stagedOuterAxes() {
+        return along ? kept : bundle > 1 ? kept - 1 : 0;
+    }
+
+    /** The axes in the order of a buffer. */
+    int[] stagedOrder() {
+        int[] order = new int[extents.length];
+        int outer = stagedOuterAxes();
+        for (int k = 0; k < order.length; k++) {
+            int reduced = order.length - kept;
+            order[k] = k < outer ? k : k < outer + reduced ? k - outer + kept : k - reduced;
+        }
+        return order;
+    }
+
     boolean isAlong() {
         return along;
     }
 
-    boolean isStaged() {
-        return staged;
-    }
-
     Fold.Key key() {
         return key;
+    }
+
+    /** The loops for the source's elements. */
+    Folds folds() {
+        return folds;
+    }
+
+    Folds partialFolds() {
+        return partialFolds;
+    }
+
+    /** The best loop of a search that is ready for so many rows of this length. */
+    Search search(int rows, int count) {
+        Search.Key kind =
+                new Search.Key(key.operator() == Operator.ARGMIN, key.input(), key.onHeap(), key.vectorBits(), along);
+        return stubs != null ? stubs.searcher(kind) : kind.choose(rows, count, eager);
     }
 
     /** Whether to start on vector loops that are not compiled yet. */

@@ -14,7 +14,7 @@ import java.lang.foreign.MemorySegment;
  * Folds rows of adjacent elements into partial results in native memory, by way of one thread's scratch. Offsets and
  * strides count bytes.
  */
-final class RowFolder {
+final class RowFolder implements RowLoops {
     /** The lanes that wait to be folded further, which should stay in the first-level cache. */
     private static final int LANES_BYTES = 16 << 10;
 
@@ -33,24 +33,20 @@ final class RowFolder {
     private final boolean eager;
 
     /** Memory to fold, the width of its elements, and the loops for them. */
-    private record Side(MemorySegment memory, int width, Folds folds) {
-        Side(MemorySegment memory, Fold.Key key) {
-            this(memory, key.input().byteSize(), Folds.of(key));
-        }
-    }
+    private record Side(MemorySegment memory, int width, Folds folds) {}
 
     RowFolder(ReductionPlan plan, MemorySegment input, MemorySegment room) {
         this.room = room;
-        this.source = new Side(input, plan.key());
-        this.partials = new Side(room, plan.key().ofPartials());
+        this.source = new Side(input, plan.key().input().byteSize(), plan.folds());
+        this.partials = new Side(room, plan.key().partial().byteSize(), plan.partialFolds());
         this.lanes = plan.key().lanes();
         this.leaf = plan.key().leaf();
         this.bundle = plan.bundle();
         this.eager = plan.isEager();
     }
 
-    /** Folds rows of {@code count} elements into as many partial results. */
-    void across(long from, long stride, int rows, int count, MemorySegment out, long to) {
+    @Override
+    public void across(long from, long stride, int rows, int count, MemorySegment out, long to) {
         if (bundle == 1) {
             byGroups(from, stride, rows, count, out, to);
         } else {
@@ -111,8 +107,9 @@ final class RowFolder {
         }
     }
 
-    /** Folds each row of {@code length} elements into one partial result: leaf by leaf, and then the leaves pairwise. */
-    void along(long from, long stride, int rows, int length, MemorySegment out, long to) {
+    /** Folds leaf by leaf, and then the leaves pairwise. */
+    @Override
+    public void along(long from, long stride, int rows, int length, MemorySegment out, long to) {
         int steps = length / lanes;
         int leaves = Math.max(Math.ceilDiv(steps, leaf), 1);
         int batch = LANES_BYTES / STEP_BYTES / leaves;

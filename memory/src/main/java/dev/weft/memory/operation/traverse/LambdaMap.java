@@ -3,9 +3,9 @@ package dev.weft.memory.operation.traverse;
 import dev.weft.memory.DType;
 import dev.weft.memory.Threads;
 import dev.weft.memory.execution.Operand;
+import dev.weft.memory.expression.Expression;
 import dev.weft.memory.kernel.map.Cursor;
 import dev.weft.memory.kernel.map.MapLoop;
-import dev.weft.memory.kernel.map.MapLoops;
 import dev.weft.memory.machine.Settings;
 import dev.weft.memory.operation.Arguments;
 import java.util.List;
@@ -29,7 +29,7 @@ public final class LambdaMap implements Consumer<Cursor> {
         this.size = size;
     }
 
-    public static void map(DType type, Operand source, Operand target, Object function, Threads threads) {
+    public static void map(DType type, Expression source, Operand target, Object function, Threads threads) {
         Arguments arguments = new Arguments(() -> "map " + source.describe() + " to " + target.describe());
         run(
                 arguments,
@@ -39,7 +39,7 @@ public final class LambdaMap implements Consumer<Cursor> {
     }
 
     public static void zip(
-            DType type, Operand first, Operand second, Operand target, Object function, Threads threads) {
+            DType type, Expression first, Expression second, Operand target, Object function, Threads threads) {
         Arguments arguments = new Arguments(
                 () -> "zip " + first.describe() + " and " + second.describe() + " to " + target.describe());
         List<TraversalOperand> operands = List.of(
@@ -70,7 +70,7 @@ public final class LambdaMap implements Consumer<Cursor> {
                     run.memory(0).getClass(),
                     run.memory(sources - 1).getClass(),
                     run.memory(sources).getClass());
-            known = MapLoops.find(key, size);
+            known = MapLoop.COPIES.find(key, size);
             loop = known;
         }
         known.run(function, run);

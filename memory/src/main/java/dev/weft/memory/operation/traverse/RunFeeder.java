@@ -3,10 +3,11 @@ package dev.weft.memory.operation.traverse;
 import dev.weft.memory.element.Format;
 import dev.weft.memory.execution.Operand;
 import dev.weft.memory.execution.Scratch;
+import dev.weft.memory.expression.Expression;
 import dev.weft.memory.kernel.map.Cursor;
 import dev.weft.memory.machine.Caches;
 import dev.weft.memory.machine.Settings;
-import dev.weft.memory.plan.StagingBuffer;
+import dev.weft.memory.operation.StagingBuffer;
 import dev.weft.memory.tile.Extents;
 import dev.weft.memory.tile.Odometer;
 import dev.weft.memory.tile.Tile;
@@ -83,7 +84,7 @@ final class RunFeeder implements AutoCloseable {
         if (buffer == null) {
             return origins[operand] + tile.offset(strides[operand]);
         }
-        Operand source = operands.get(operand).source();
+        Expression source = operands.get(operand).source();
         if (source != null) {
             buffer.load(tile.of(source));
         }

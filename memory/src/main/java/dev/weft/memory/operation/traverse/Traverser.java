@@ -1,9 +1,12 @@
 package dev.weft.memory.operation.traverse;
 
 import dev.weft.memory.Threads;
+import dev.weft.memory.element.Conversions;
+import dev.weft.memory.execution.Broadcasting;
 import dev.weft.memory.execution.Operand;
 import dev.weft.memory.execution.Overlap;
 import dev.weft.memory.execution.Workers;
+import dev.weft.memory.expression.Expression;
 import dev.weft.memory.kernel.map.Cursor;
 import dev.weft.memory.machine.Settings;
 import dev.weft.memory.operation.Arguments;
@@ -13,6 +16,7 @@ import dev.weft.views.Shape;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Consumer;
 
 /** A walk over some views together: its checks, its copies of what overlaps, and its threads. */
@@ -29,12 +33,12 @@ public final class Traverser {
         this.shape = broadcast(arguments, operands);
         for (TraversalOperand operand : operands) {
             Operand view = operand.view();
-            if (operand.type() != view.dtype()
-                    && (operand.type().isComplex() || view.dtype().isComplex())) {
-                throw arguments.refuse("only real types can be cast");
+            if ((operand.source() != null && Conversions.dropsImaginary(operand.dtype(), operand.type()))
+                    || (operand.target() != null && Conversions.dropsImaginary(operand.type(), operand.dtype()))) {
+                throw arguments.refuse(Conversions.DROPS_IMAGINARY);
             }
             if (operand.target() == null) {
-                Arguments.requireAccessible(view);
+                Arguments.requireAccessible(Objects.requireNonNull(operand.source()));
             } else if (fills(view.shape(), shape)) {
                 arguments.requireWritable(view);
             } else {
@@ -46,33 +50,18 @@ public final class Traverser {
     private static Shape broadcast(Arguments arguments, List<TraversalOperand> operands) {
         Shape common = operands.getFirst().view().shape();
         for (TraversalOperand operand : operands) {
-            Shape own = operand.view().shape();
-            if (own.equals(common)) {
-                continue;
+            try {
+                common = Broadcasting.of(common, operand.view().shape());
+            } catch (IllegalArgumentException e) {
+                throw arguments.refuse(String.valueOf(e.getMessage()));
             }
-            long[] extents = new long[Math.max(own.rank(), common.rank())];
-            for (int axis = -extents.length; axis < 0; axis++) {
-                long one = extentOf(common, axis);
-                long other = extentOf(own, axis);
-                if (one != other && one != 1 && other != 1) {
-                    throw arguments.refuse(
-                            "the shapes do not broadcast: axis " + axis + " has the extents " + one + " and " + other);
-                }
-                extents[extents.length + axis] = one == 1 ? other : one;
-            }
-            common = arguments.shape(extents);
         }
         return common;
     }
 
-    /** The axis counts from the end. */
-    private static long extentOf(Shape shape, int axis) {
-        return axis < -shape.rank() ? 1 : shape.extent(axis);
-    }
-
     private static boolean fills(Shape own, Shape common) {
         for (int axis = -common.rank(); axis < 0; axis++) {
-            if (extentOf(own, axis) != common.extent(axis)) {
+            if (Broadcasting.extentOf(own, axis) != common.extent(axis)) {
                 return false;
             }
         }
@@ -90,10 +79,11 @@ public final class Traverser {
         try (Temporaries temporaries = new Temporaries(threads, settings)) {
             List<TraversalOperand> safe = new ArrayList<>(operands.size());
             for (TraversalOperand operand : operands) {
-                Operand source = operand.source();
+                Expression source = operand.source();
                 safe.add(
                         source != null && isThreatened(source)
-                                ? new TraversalOperand(temporaries.copyOf(source), operand.target(), operand.type())
+                                ? new TraversalOperand(
+                                        Expression.of(temporaries.copyOf(source)), operand.target(), operand.type())
                                 : operand);
             }
             if (threads.count() == 1 && isOneRun(safe)) {
@@ -105,11 +95,13 @@ public final class Traverser {
     }
 
     /** Whether a target could change a source at another position than its own. */
-    private boolean isThreatened(Operand source) {
+    private boolean isThreatened(Expression source) {
         for (TraversalOperand operand : operands) {
             Operand target = operand.target();
-            if (target != null && Overlap.exists(target, source) && !Overlap.isExact(target, source)) {
-                return true;
+            for (Operand leaf : source.leaves()) {
+                if (target != null && Overlap.exists(target, leaf) && !Overlap.isExact(target, leaf)) {
+                    return true;
+                }
             }
         }
         return false;
@@ -154,6 +146,9 @@ public final class Traverser {
         int width = 0;
         for (TraversalOperand operand : safe) {
             views.add(operand.view());
+            if (operand.source() != null) {
+                views.addAll(operand.source().leaves());
+            }
             width = Math.max(width, operand.type().byteSize());
         }
         long byteSize = Math.min(shape.size(), Long.MAX_VALUE / width) * width;

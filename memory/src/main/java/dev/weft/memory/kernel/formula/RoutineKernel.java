@@ -1,0 +1,6 @@
+package dev.weft.memory.kernel.formula;
+
+/** Runs one routine over one sweep. */
+public interface RoutineKernel {
+    void run(Frame frame);
+}
