@@ -1,15 +1,22 @@
 package dev.weft.memory;
 
 import dev.weft.memory.file.AtomicFile;
+import dev.weft.memory.file.BlockWriter;
 import dev.weft.memory.file.Checkpoint;
 import dev.weft.memory.file.FileErrors;
+import dev.weft.memory.file.Origin;
 import dev.weft.memory.file.PartsWriter;
 import dev.weft.memory.file.Progress;
 import dev.weft.memory.file.SafetensorsEntry;
+import dev.weft.memory.file.SafetensorsFile;
 import dev.weft.memory.file.SafetensorsHeader;
 import dev.weft.memory.file.SplitCheckpoint;
+import dev.weft.memory.file.Streams;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
 import java.nio.ByteOrder;
 import java.nio.channels.Channels;
 import java.nio.file.Path;
@@ -49,6 +56,29 @@ public final class Safetensors implements NamedTensors {
         return new Safetensors(Checkpoint.map(path, arena));
     }
 
+    /**
+     * Reads one file from a stream into the arena. The stream is left open, just after the last tensor. Memory is taken as
+     * by {@link Npy#read(InputStream, Arena)}, so a false header costs no more than the stream delivers.
+     *
+     * @throws java.io.EOFException only if the stream is at its end before the file's first byte
+     * @throws IOException if {@link #map} would refuse these bytes, or the stream fails. The stream's own exception is
+     *     then the cause.
+     * @throws IllegalStateException if the arena is closed
+     * @throws WrongThreadException if the arena is confined to another thread
+     */
+    public static Safetensors read(InputStream in, Arena arena) throws IOException {
+        return new Safetensors(Checkpoint.of(SafetensorsFile.read(in, arena)));
+    }
+
+    /**
+     * Views one file that fills a segment, without a copy. The tensors are read-only, and live as long as the segment.
+     *
+     * @throws IOException if {@link #map} would refuse these bytes
+     */
+    public static Safetensors wrap(MemorySegment file) throws IOException {
+        return new Safetensors(Checkpoint.of(SafetensorsFile.wrap(file)));
+    }
+
     /** Returns all names, in the order of their data. The parts of an index come in the order of their names. */
     @Override
     public SequencedSet<String> names() {
@@ -66,7 +96,7 @@ public final class Safetensors implements NamedTensors {
     }
 
     /**
-     * Returns a tensor as a row-major, little-endian view of the mapping. No element is read.
+     * Returns a tensor as a row-major, little-endian view of the file's bytes. No element is read.
      *
      * @throws java.util.NoSuchElementException if no tensor has the name
      * @throws IOException if Weft lacks the element type
@@ -77,9 +107,20 @@ public final class Safetensors implements NamedTensors {
     }
 
     /**
+     * Returns a tensor of any type as it is stored: a uint8 view whose last axis holds the bytes of a row. If the rows are no
+     * whole bytes, it has one axis. This reads the types that Weft lacks, such as {@code F4} and {@code F8_E8M0}.
+     *
+     * @throws java.util.NoSuchElementException if no tensor has the name
+     */
+    public Tensor bytes(String name) {
+        return checkpoint.fileOf(name).rows(name);
+    }
+
+    /**
      * Returns the file that holds a tensor: the one that was mapped, or a part of the index.
      *
      * @throws java.util.NoSuchElementException if no tensor has the name
+     * @throws UnsupportedOperationException if the tensors come from a stream or a segment
      */
     public Path fileOf(String name) {
         return checkpoint.fileOf(name).path();
@@ -92,30 +133,62 @@ public final class Safetensors implements NamedTensors {
     }
 
     /** {@linkplain #write(Path, Map, Map, WriteOptions) Writes} tensors without metadata. */
-    public static void write(Path path, Map<String, Tensor> tensors) throws IOException {
+    public static void write(Path path, Map<String, ? extends Source> tensors) throws IOException {
         write(path, tensors, Map.of());
     }
 
     /** {@linkplain #write(Path, Map, Map, WriteOptions) Writes} tensors in their own types. */
-    public static void write(Path path, Map<String, Tensor> tensors, Map<String, String> metadata) throws IOException {
+    public static void write(Path path, Map<String, ? extends Source> tensors, Map<String, String> metadata)
+            throws IOException {
         write(path, tensors, metadata, WriteOptions.defaults());
     }
 
     /**
-     * Writes any views to one file, whole or not at all, as {@link Npy#write(Path, Tensor, WriteOptions)} does, and with
+     * Writes any views or formulas to one file, whole or not at all, as {@link Npy#write(Path, Source, WriteOptions)} does, and with
      * its exceptions. They lie in the order of the format's own writer: wide types first, and then by name.
      *
      * @throws IllegalArgumentException if the options ask for column-major order, big-endian, compression, or a cast that
      *     {@link Tensor#castTo} refuses; a tensor is complex128 or is named {@code __metadata__}; a text holds half a
      *     surrogate pair; or the header would be past 100 MB
      */
-    public static void write(Path path, Map<String, Tensor> tensors, Map<String, String> metadata, WriteOptions options)
+    public static void write(
+            Path path, Map<String, ? extends Source> tensors, Map<String, String> metadata, WriteOptions options)
             throws IOException {
         try {
             SafetensorsHeader header = SafetensorsHeader.of(entries(tensors, options), metadata);
             AtomicFile.write(path, content(header, tensors, options, options.progressOf(tensors.values())));
         } catch (IllegalArgumentException e) {
             throw FileErrors.refusedWrite(path, e);
+        }
+    }
+
+    /** {@linkplain #write(OutputStream, Map, Map, WriteOptions) Writes} tensors without metadata. */
+    public static void write(OutputStream out, Map<String, ? extends Source> tensors) throws IOException {
+        write(out, tensors, Map.of());
+    }
+
+    /** {@linkplain #write(OutputStream, Map, Map, WriteOptions) Writes} tensors in their own types. */
+    public static void write(OutputStream out, Map<String, ? extends Source> tensors, Map<String, String> metadata)
+            throws IOException {
+        write(out, tensors, metadata, WriteOptions.defaults());
+    }
+
+    /**
+     * Writes the bytes that {@link #write(Path, Map, Map, WriteOptions)} puts in a file, by the rules of {@link
+     * Npy#write(OutputStream, Source, WriteOptions)}.
+     */
+    public static void write(
+            OutputStream out, Map<String, ? extends Source> tensors, Map<String, String> metadata, WriteOptions options)
+            throws IOException {
+        try {
+            SafetensorsHeader header = SafetensorsHeader.of(entries(tensors, options), metadata);
+            Progress progress = options.progressOf(tensors.values());
+            Streams.write(out, () -> {
+                out.write(header.encode());
+                writeEach(header, tensors, options, progress, (writer, tensor, _) -> writer.stream(tensor, out));
+            });
+        } catch (IllegalArgumentException e) {
+            throw FileErrors.refusedWrite(Origin.STREAM, e);
         }
     }
 
@@ -131,7 +204,11 @@ public final class Safetensors implements NamedTensors {
      *     100 MB
      */
     public static void writeParts(
-            Path index, Map<String, Tensor> tensors, Map<String, String> metadata, long partBytes, WriteOptions options)
+            Path index,
+            Map<String, ? extends Source> tensors,
+            Map<String, String> metadata,
+            long partBytes,
+            WriteOptions options)
             throws IOException {
         try {
             Progress progress = options.progressOf(tensors.values());
@@ -144,20 +221,34 @@ public final class Safetensors implements NamedTensors {
     }
 
     private static AtomicFile.Content content(
-            SafetensorsHeader header, Map<String, Tensor> tensors, WriteOptions options, Progress progress) {
+            SafetensorsHeader header, Map<String, ? extends Source> tensors, WriteOptions options, Progress progress) {
         return channel -> {
             Channels.newOutputStream(channel).write(header.encode());
-            for (String name : header.entries().keySet()) {
-                Tensor tensor = Objects.requireNonNull(tensors.get(name));
-                options.onProgress(progress.next(tensor))
-                        .writerOf(tensor)
-                        .write(tensor, channel, header.position(name));
-            }
-            progress.endIfEmpty();
+            writeEach(header, tensors, options, progress, (writer, tensor, at) -> writer.write(tensor, channel, at));
         };
     }
 
-    private static List<SafetensorsEntry> entries(Map<String, Tensor> tensors, WriteOptions options) {
+    /** Takes a tensor, and its position in the file. */
+    @FunctionalInterface
+    private interface Output {
+        void put(BlockWriter writer, Source tensor, long position) throws IOException;
+    }
+
+    private static void writeEach(
+            SafetensorsHeader header,
+            Map<String, ? extends Source> tensors,
+            WriteOptions options,
+            Progress progress,
+            Output output)
+            throws IOException {
+        for (String name : header.entries().keySet()) {
+            Source tensor = Objects.requireNonNull(tensors.get(name));
+            output.put(options.onProgress(progress.next(tensor)).writerOf(tensor), tensor, header.position(name));
+        }
+        progress.endIfEmpty();
+    }
+
+    private static List<SafetensorsEntry> entries(Map<String, ? extends Source> tensors, WriteOptions options) {
         refuseIf(options.columnMajor, "columnMajor", "row-major");
         refuseIf(options.order != ByteOrder.LITTLE_ENDIAN, "order(BIG_ENDIAN)", "little-endian");
         refuseIf(options.compressed, "compressed", "uncompressed");

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -21,6 +22,17 @@ public final class AtomicFile {
     @FunctionalInterface
     public interface Content {
         void writeTo(FileChannel channel) throws IOException;
+    }
+
+    /** The same for a writer that needs the file's temporary name, and has a result. */
+    @FunctionalInterface
+    interface Maker<T> {
+        T make(Path temporary, FileChannel channel) throws IOException;
+    }
+
+    @FunctionalInterface
+    private interface Draft {
+        void writeTo(Path temporary, FileChannel channel) throws IOException;
     }
 
     private final Path path;
@@ -44,8 +56,18 @@ public final class AtomicFile {
     /** The same for a file that is to replace {@code later} by another rename, and so takes its mode and owner. */
     public static void write(Path path, Destination later, Content content) throws IOException {
         try (TemporaryFiles temporaries = TemporaryFiles.open()) {
-            renameAll(List.of(writeTemporary(path, later, content, temporaries)));
+            renameAll(List.of(writeTemporary(path, later, (_, channel) -> content.writeTo(channel), temporaries)));
         }
+    }
+
+    /** The same, and returns what the maker did. */
+    static <T> T create(Path path, Maker<T> maker) throws IOException {
+        List<T> made = new ArrayList<>();
+        try (TemporaryFiles temporaries = TemporaryFiles.open()) {
+            Draft draft = (temporary, channel) -> made.add(maker.make(temporary, channel));
+            renameAll(List.of(writeTemporary(path, null, draft, temporaries)));
+        }
+        return made.getFirst();
     }
 
     /** The same for a text, in UTF-8. */
@@ -58,20 +80,21 @@ public final class AtomicFile {
         try (TemporaryFiles temporaries = TemporaryFiles.open()) {
             List<AtomicFile> written = new ArrayList<>();
             for (Map.Entry<Path, Content> each : contents.entrySet()) {
-                written.add(writeTemporary(each.getKey(), null, each.getValue(), temporaries));
+                Draft draft = (_, channel) -> each.getValue().writeTo(channel);
+                written.add(writeTemporary(each.getKey(), null, draft, temporaries));
             }
             renameAll(written);
         }
     }
 
     private static AtomicFile writeTemporary(
-            Path path, @Nullable Destination later, Content content, TemporaryFiles temporaries) throws IOException {
+            Path path, @Nullable Destination later, Draft draft, TemporaryFiles temporaries) throws IOException {
         try {
             Destination target = Destination.of(path);
             Path temporary = TemporaryFiles.nameBeside(target.file());
             try (FileChannel channel = temporaries.create(temporary)) {
                 Objects.requireNonNullElse(later, target).passAccessTo(temporary);
-                content.writeTo(channel);
+                draft.writeTo(temporary, channel);
                 // Or a power cut could keep the rename and lose the data.
                 channel.force(false);
             }
@@ -87,7 +110,7 @@ public final class AtomicFile {
         for (AtomicFile file : files) {
             boolean isNew = Files.notExists(file.target);
             try {
-                Files.move(file.temporary, file.target, StandardCopyOption.ATOMIC_MOVE);
+                rename(file.temporary, file.target);
             } catch (IOException e) {
                 created.forEach(each -> each.takeBack(e));
                 throw FileErrors.of("write", file.path, e);
@@ -95,6 +118,17 @@ public final class AtomicFile {
             if (isNew) {
                 created.add(file);
             }
+        }
+    }
+
+    /** Gives a finished file its name in one step, and replaces any file that has it. The caller names the path. */
+    public static void rename(Path finished, Path target) throws IOException {
+        try {
+            // Whether an atomic move alone replaces is each file system's choice. That of a zip does not.
+            Files.move(finished, target, StandardCopyOption.ATOMIC_MOVE, StandardCopyOption.REPLACE_EXISTING);
+        } catch (AccessDeniedException e) {
+            // The permissions have been checked, so "permission denied" would mislead.
+            throw new IOException("the system refuses the rename, as Windows does while a file is mapped or open", e);
         }
     }
 

@@ -2,6 +2,8 @@ package dev.weft.memory.file;
 
 import dev.weft.memory.CopyPlan;
 import dev.weft.memory.DType;
+import dev.weft.memory.Formula;
+import dev.weft.memory.Source;
 import dev.weft.memory.Tensor;
 import dev.weft.memory.Threads;
 import dev.weft.memory.tile.Tile;
@@ -19,6 +21,7 @@ import java.nio.channels.FileChannel;
 import java.util.function.Consumer;
 import java.util.function.DoubleConsumer;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Writes a view to a channel as row-major elements of one type and byte order, a block at a time through one buffer.
@@ -44,8 +47,8 @@ public record BlockWriter(
     }
 
     /** Writes the elements from this position of the file on, and leaves the channel's own position alone. */
-    public void write(Tensor tensor, FileChannel channel, long position) throws IOException {
-        write(tensor, false, (run, offset) -> {
+    public void write(Source source, FileChannel channel, long position) throws IOException {
+        write(source, false, (run, offset) -> {
             while (run.hasRemaining()) {
                 channel.write(run, position + offset + run.position());
             }
@@ -53,10 +56,10 @@ public record BlockWriter(
     }
 
     /** Writes the elements from first to last, for an output that cannot seek. A transpose then reads with gaps. */
-    public void stream(Tensor tensor, OutputStream out) throws IOException {
+    public void stream(Source source, OutputStream out) throws IOException {
         // Not Channels.newChannel(out): the thread that interrupts this one would close the stream in mid-write.
-        byte[] chunk = new byte[Math.clamp(tensor.shape().size(), 1, CHUNK_ELEMENTS) * dtype.byteSize()];
-        write(tensor, true, (run, _) -> {
+        byte[] chunk = new byte[Math.clamp(source.shape().size(), 1, CHUNK_ELEMENTS) * dtype.byteSize()];
+        write(source, true, (run, _) -> {
             while (run.hasRemaining()) {
                 if (Thread.currentThread().isInterrupted()) {
                     throw new ClosedByInterruptException();
@@ -68,21 +71,25 @@ public record BlockWriter(
         });
     }
 
-    private void write(Tensor tensor, boolean inOrder, Sink sink) throws IOException {
+    private void write(Source source, boolean inOrder, Sink sink) throws IOException {
         try (Arena arena = threads.count() == 1 ? Arena.ofConfined() : Arena.ofShared()) {
-            if (tensor.shape().size() <= blockBytes / dtype.byteSize()) {
+            if (source.shape().size() <= blockBytes / dtype.byteSize()) {
                 MemorySegment buffer =
-                        Tensor.allocate(arena, dtype, tensor.shape()).segment();
-                sink.accept(gather(tensor, buffer, true).asByteBuffer(), 0);
+                        Tensor.allocate(arena, dtype, source.shape()).segment();
+                sink.accept(gather(source, buffer, true).asByteBuffer(), 0);
                 onProgress.accept(1);
             } else {
-                writeBlocks(withStridedAxes(tensor), inOrder, arena, sink);
+                Source view = source instanceof Tensor stored ? withStridedAxes(stored) : source;
+                long[] strides = !inOrder && view instanceof Tensor stored
+                        ? IndexMap.of(stored.layout()).strides()
+                        : null;
+                writeBlocks(Formula.of(view), strides, arena, sink);
             }
         }
     }
 
-    private void writeBlocks(Tensor view, boolean inOrder, Arena arena, Sink sink) throws IOException {
-        long[] strides = inOrder ? null : IndexMap.of(view.layout()).strides();
+    /** Without strides, the blocks follow each other in the file. */
+    private void writeBlocks(Formula view, long @Nullable [] strides, Arena arena, Sink sink) throws IOException {
         FileBlocks blocks = new FileBlocks(view.shape(), strides, dtype.byteSize(), blockBytes);
         Tiles tiles = blocks.tiles();
         MemorySegment buffer =
@@ -107,7 +114,7 @@ public record BlockWriter(
     }
 
     /** Copies a block to the start of the buffer, and returns the part that it fills. */
-    private MemorySegment gather(Tensor block, MemorySegment buffer, boolean first) {
+    private MemorySegment gather(Source block, MemorySegment buffer, boolean first) {
         Tensor target = Tensor.wrap(buffer, dtype, block.shape()).withOrder(order);
         CopyPlan plan = CopyPlan.of(block, target, threads);
         if (first) {

@@ -39,6 +39,28 @@ final class CheckedFile extends InputStream {
         this.settledMillis = Math.min(opened.modifiedMillis(), System.currentTimeMillis()) + clockTick.toMillis();
     }
 
+    /** What makes something of a file. */
+    @FunctionalInterface
+    interface Reading<T> {
+        T from(CheckedFile file) throws IOException;
+    }
+
+    /** Reads a file, and refuses the result if the file changed meanwhile. Every exception names the file. */
+    static <T> T read(Path path, Reading<T> reading) throws IOException {
+        try (CheckedFile file = open(FileErrors.requireMappable(path))) {
+            T result;
+            try {
+                result = reading.from(file);
+            } catch (IOException e) {
+                throw file.causeOf(e);
+            }
+            file.requireUnchanged();
+            return result;
+        } catch (IOException e) {
+            throw FileErrors.of("read", path, e);
+        }
+    }
+
     static CheckedFile open(Path path) throws IOException {
         return open(path, CLOCK_TICK);
     }

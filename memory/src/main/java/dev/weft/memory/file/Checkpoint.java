@@ -23,10 +23,10 @@ import java.util.stream.Stream;
 /**
  * The tensors of one safetensors file, or of all that an index names.
  *
- * @param path the file or the index
+ * @param origin the file or the index
  * @param files the file that holds each tensor, in the order of the files' names and then of their data
  */
-public record Checkpoint(Path path, SequencedMap<String, SafetensorsFile> files, Map<String, String> metadata) {
+public record Checkpoint(Origin origin, SequencedMap<String, SafetensorsFile> files, Map<String, String> metadata) {
     private static final String SUFFIX = ".safetensors";
     private static final Pattern ONE_OF_SEVERAL = Pattern.compile("-\\d+-of-(?!0*1\\.)\\d+\\.[^.]*$");
     private static final Pattern OF_A_RANK = Pattern.compile("shard-(\\d+)-model-\\d+-of-\\d+\\.safetensors");
@@ -36,7 +36,7 @@ public record Checkpoint(Path path, SequencedMap<String, SafetensorsFile> files,
     public static Checkpoint map(Path path, Arena arena) throws IOException {
         Path file = Files.isDirectory(path) ? onlyCheckpointIn(path) : path;
         if (!isIndex(file)) {
-            return of(file, List.of(SafetensorsFile.map(file, arena)), (_, _) -> true);
+            return of(SafetensorsFile.map(file, arena));
         }
         SafetensorsIndex index = SafetensorsIndex.read(file);
         List<SafetensorsFile> parts = new ArrayList<>();
@@ -44,7 +44,7 @@ public record Checkpoint(Path path, SequencedMap<String, SafetensorsFile> files,
             parts.add(SafetensorsFile.map(file.resolveSibling(part), arena));
         }
         // A part may still hold what the index has sent to a newer one, or no longer lists.
-        Checkpoint checkpoint = of(file, parts, (part, name) -> {
+        Checkpoint checkpoint = of(Origin.of(file), parts, (part, name) -> {
             String listed = index.parts().get(name);
             return listed != null && file.resolveSibling(listed).equals(part.path());
         });
@@ -56,7 +56,12 @@ public record Checkpoint(Path path, SequencedMap<String, SafetensorsFile> files,
         return checkpoint;
     }
 
-    private static Checkpoint of(Path path, List<SafetensorsFile> parts, BiPredicate<SafetensorsFile, String> counts) {
+    public static Checkpoint of(SafetensorsFile file) {
+        return of(file.origin(), List.of(file), (_, _) -> true);
+    }
+
+    private static Checkpoint of(
+            Origin origin, List<SafetensorsFile> parts, BiPredicate<SafetensorsFile, String> counts) {
         SequencedMap<String, SafetensorsFile> files = new LinkedHashMap<>();
         Map<String, String> metadata = new LinkedHashMap<>();
         for (SafetensorsFile part : parts) {
@@ -65,11 +70,16 @@ public record Checkpoint(Path path, SequencedMap<String, SafetensorsFile> files,
                     .forEach(name -> files.put(name, part));
             part.header().metadata().forEach(metadata::putIfAbsent);
         }
-        return new Checkpoint(path, Collections.unmodifiableSequencedMap(files), Collections.unmodifiableMap(metadata));
+        return new Checkpoint(
+                origin, Collections.unmodifiableSequencedMap(files), Collections.unmodifiableMap(metadata));
+    }
+
+    public Path path() {
+        return origin.file();
     }
 
     public SafetensorsFile fileOf(String name) {
-        return Names.find(path, files, name);
+        return Names.find(origin, files, name);
     }
 
     /** Whether {@link #map} takes a file for an index. */

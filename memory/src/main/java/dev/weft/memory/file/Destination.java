@@ -6,10 +6,13 @@ import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.nio.file.attribute.AclEntry;
+import java.nio.file.attribute.AclFileAttributeView;
 import java.nio.file.attribute.PosixFileAttributeView;
 import java.nio.file.attribute.PosixFileAttributes;
 import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
 import java.util.Set;
 
 /**
@@ -34,14 +37,32 @@ public record Destination(Path file) {
     }
 
     /**
-     * Gives a replacement the mode, group and owner of the file that is here now, if there is one. Call it before the
-     * replacement holds data, which may be private.
+     * Gives a replacement the mode, group and owner of the file that is here now, if there is one, or on Windows its
+     * access list. Call it before the replacement holds data, which may be private.
      */
     public void passAccessTo(Path replacement) throws IOException {
-        PosixFileAttributeView view = Files.getFileAttributeView(replacement, PosixFileAttributeView.class);
-        if (view == null || !Files.exists(file)) {
+        if (!Files.exists(file)) {
             return;
         }
+        PosixFileAttributeView view = Files.getFileAttributeView(replacement, PosixFileAttributeView.class);
+        AclFileAttributeView list = Files.getFileAttributeView(replacement, AclFileAttributeView.class);
+        AclFileAttributeView oldList = Files.getFileAttributeView(file, AclFileAttributeView.class);
+        if (view != null) {
+            passMode(view);
+        } else if (list != null && oldList != null) {
+            passAccessList(oldList, list);
+        }
+    }
+
+    /** A disk without access lists gives an empty one, which would shut everyone out if it were set. */
+    static void passAccessList(AclFileAttributeView old, AclFileAttributeView replacement) throws IOException {
+        List<AclEntry> entries = old.getAcl();
+        if (!entries.isEmpty() && !entries.equals(replacement.getAcl())) {
+            replacement.setAcl(entries);
+        }
+    }
+
+    private void passMode(PosixFileAttributeView view) throws IOException {
         PosixFileAttributes old = Files.readAttributes(file, PosixFileAttributes.class);
         Set<PosixFilePermission> mode = old.permissions();
         try {

@@ -2,6 +2,7 @@ package dev.weft.memory.file;
 
 import dev.weft.memory.machine.Quotes;
 import java.io.IOException;
+import java.nio.channels.ClosedByInterruptException;
 import java.nio.channels.ClosedChannelException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
@@ -14,6 +15,8 @@ import java.util.Objects;
 
 /** Gives every failure one form: {@code a.npy: cannot read: the file is empty}. */
 public final class FileErrors {
+    private static final String INTERRUPTED = "the thread was interrupted";
+
     private FileErrors() {}
 
     /** Names the file as the caller did, and keeps the two kinds of exception that callers catch by type. */
@@ -23,7 +26,9 @@ public final class FileErrors {
         IOException named = switch (cause) {
             case NoSuchFileException _ -> new NoSuchFileException(file, null, failed + "no such file or folder");
             case AccessDeniedException _ -> new AccessDeniedException(file, null, failed + "permission denied");
-            default -> new FileSystemException(file, null, failed + Quotes.visible(reason(cause)));
+            // No channel is shared, so only an interrupt closes one early. A second call on it no longer says why.
+            case ClosedChannelException _ -> new FileSystemException(file, null, failed + INTERRUPTED);
+            default -> new FileSystemException(file, null, failed + reasonOf(cause));
         };
         named.initCause(cause);
         return named;
@@ -31,21 +36,25 @@ public final class FileErrors {
 
     /** The same for one tensor of a file that has several. */
     public static IOException ofTensor(String name, Path path, IOException cause) {
-        return of("read tensor " + Quotes.quote(name), path, cause);
+        return Origin.of(path).failureOf(name, cause);
     }
 
     /** The same for arguments that a format cannot store. */
     public static IllegalArgumentException refusedWrite(Path path, IllegalArgumentException cause) {
-        return new IllegalArgumentException(path + ": cannot write: " + cause.getMessage(), cause);
+        return refusedWrite(Origin.of(path), cause);
     }
 
-    private static String reason(IOException cause) {
-        // No channel is shared, so only an interrupt closes one early. A second call on it no longer says why.
-        if (cause instanceof ClosedChannelException) {
-            return "the thread was interrupted";
+    public static IllegalArgumentException refusedWrite(Origin origin, IllegalArgumentException cause) {
+        return new IllegalArgumentException(origin + ": cannot write: " + cause.getMessage(), cause);
+    }
+
+    static String reasonOf(IOException cause) {
+        if (cause instanceof ClosedByInterruptException) {
+            return INTERRUPTED;
         }
         String reason = cause instanceof FileSystemException system ? system.getReason() : cause.getMessage();
-        return Objects.requireNonNullElse(reason, cause.getClass().getSimpleName());
+        return Quotes.visible(
+                Objects.requireNonNullElse(reason, cause.getClass().getSimpleName()));
     }
 
     /** Refuses also a file inside a jar or the like: only the default file system can map one. */

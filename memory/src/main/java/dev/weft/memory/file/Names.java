@@ -62,10 +62,14 @@ public final class Names {
 
     /** What a file holds under a name, or else an exception that suggests other names. */
     public static <T> T find(Path file, Map<String, T> tensors, String name) {
+        return find(Origin.of(file), tensors, name);
+    }
+
+    public static <T> T find(Origin origin, Map<String, T> tensors, String name) {
         T found = tensors.get(name);
         if (found == null) {
             throw new NoSuchElementException(
-                    file + ": no tensor is named " + Quotes.quote(name) + "; " + suggest(name, tensors.keySet()));
+                    origin + ": no tensor is named " + Quotes.quote(name) + "; " + suggest(name, tensors.keySet()));
         }
         return found;
     }

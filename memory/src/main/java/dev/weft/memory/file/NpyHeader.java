@@ -13,10 +13,8 @@ import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.stream.Collectors;
 
-/** What comes before the data in an npy file: the magic bytes, a version, a length and a Python dictionary. */
+/** What comes before the data in an npy file of numbers. */
 public record NpyHeader(DType dtype, ByteOrder order, Shape shape, boolean columnMajor) {
-    private static final byte[] MAGIC = {(byte) 0x93, 'N', 'U', 'M', 'P', 'Y'};
-    private static final int MAX_LENGTH = 1 << 20;
     private static final int DATA_ALIGNMENT = 64;
 
     /** NumPy leaves room for the slowest extent to reach this many digits, so that a file can grow in place. */
@@ -37,39 +35,21 @@ public record NpyHeader(DType dtype, ByteOrder order, Shape shape, boolean colum
 
     /** Reads a header, and no byte beyond it. */
     public static NpyHeader read(InputStream in) throws IOException {
-        byte[] magic = in.readNBytes(MAGIC.length);
-        if (!Arrays.equals(magic, MAGIC)) {
-            byte[] start = Arrays.copyOf(magic, Signatures.LENGTH);
-            int length = magic.length + in.readNBytes(start, magic.length, start.length - magic.length);
-            throw Signatures.notA("an npy file", Arrays.copyOf(start, length), "it does not start with \\x93NUMPY");
-        }
-        ByteBuffer version = next(in, 2);
-        int major = Byte.toUnsignedInt(version.get());
-        int minor = Byte.toUnsignedInt(version.get());
-        if (major < 1 || major > 3 || minor != 0) {
-            throw new IOException("unsupported npy version " + major + "." + minor + ": 1.0, 2.0 and 3.0 are known");
-        }
-        long length = major == 1
-                ? Short.toUnsignedLong(next(in, 2).getShort())
-                : Integer.toUnsignedLong(next(in, 4).getInt());
-        if (length > MAX_LENGTH) {
-            throw new IOException("the header of " + length + " bytes is past the limit of 1 MiB");
-        }
-        byte[] text = next(in, (int) length).array();
+        NpyDictionary header = NpyDictionary.read(in);
         try {
-            return NpyHeaderParser.parse(
-                    new String(text, major == 3 ? StandardCharsets.UTF_8 : StandardCharsets.ISO_8859_1));
+            if (header.hasRecords()) {
+                throw NpyTypes.unsupported(header.descr(), "records, which NpyRecords opens from an npy file");
+            }
+            if (header.descr().startsWith("(")) {
+                throw NpyTypes.unsupported(header.descr(), "subarrays");
+            }
+            PythonText text = new PythonText(header.descr());
+            String type = text.string();
+            text.expectEnd();
+            return new NpyHeader(NpyTypes.dtype(type), NpyTypes.order(type), header.shape(), header.columnMajor());
         } catch (IllegalArgumentException e) {
             throw new IOException(e.getMessage(), e);
         }
-    }
-
-    private static ByteBuffer next(InputStream in, int count) throws IOException {
-        byte[] bytes = in.readNBytes(count);
-        if (bytes.length < count) {
-            throw new IOException("the file is truncated: it ends inside its header");
-        }
-        return ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
     }
 
     /** The bytes that NumPy would write. Version 1 has room for any shape of rank 64. */
@@ -84,11 +64,11 @@ public record NpyHeader(DType dtype, ByteOrder order, Shape shape, boolean colum
             String slowest = Long.toString(shape.extent(columnMajor ? -1 : 0));
             text += " ".repeat(GROWTH_DIGITS - slowest.length());
         }
-        int start = MAGIC.length + 2 + Short.BYTES;
+        int start = NpyDictionary.MAGIC.length + 2 + Short.BYTES;
         text += " ".repeat(DATA_ALIGNMENT - (start + text.length() + 1) % DATA_ALIGNMENT) + "\n";
         return ByteBuffer.allocate(start + text.length())
                 .order(ByteOrder.LITTLE_ENDIAN)
-                .put(MAGIC)
+                .put(NpyDictionary.MAGIC)
                 .put(new byte[] {1, 0})
                 .putShort((short) text.length())
                 .put(text.getBytes(StandardCharsets.ISO_8859_1))
@@ -100,12 +80,9 @@ public record NpyHeader(DType dtype, ByteOrder order, Shape shape, boolean colum
         return shape.size() * dtype.byteSize();
     }
 
-    /** Refuses too few bytes after the header. More are fine: NumPy can save one array after another in a file. */
+    /** Refuses too few bytes after the header. */
     public void requireData(long available) throws IOException {
-        if (available < dataSize()) {
-            throw new IOException("the file is shorter than its header says: " + dtype + shape + " needs " + dataSize()
-                    + " bytes of data, and there are " + available);
-        }
+        NpyDictionary.requireData(dtype.toString() + shape, dataSize(), available);
     }
 
     /** The data as the tensor that this header describes. */

@@ -6,12 +6,16 @@ import dev.weft.memory.tile.Tile;
 import dev.weft.views.Slice;
 import dev.weft.views.index.IndexMap;
 import java.io.IOException;
+import java.io.InputStream;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteOrder;
 import java.nio.file.Path;
 
-/** Copies an npy file into a row-major tensor in native byte order. It maps nothing, so a truncation is no fault. */
+/**
+ * Makes a tensor of an npy file without a mapping, so a truncation is no fault. A copy is row-major and in native byte
+ * order. Every exception names its origin.
+ */
 public final class NpyReader {
     /** Stays in a cache between the read and the copy. */
     private static final long BLOCK_BYTES = 4 << 20;
@@ -19,32 +23,50 @@ public final class NpyReader {
     /** A run of a few cache lines is enough in memory, whereas each run in the file costs a system call. */
     private static final long STRIPE_BYTES = 512;
 
-    private final CheckedFile file;
-    private final NpyHeader header;
-    private final long dataStart;
-    private final int width;
-
-    private NpyReader(CheckedFile file) throws IOException {
-        this.file = file;
-        this.header = NpyHeader.read(file);
-        this.dataStart = file.position();
-        this.width = header.dtype().byteSize();
-        header.requireData(file.size() - dataStart);
+    /** The bytes after the header. */
+    @FunctionalInterface
+    private interface Data {
+        void readFully(MemorySegment target, long start) throws IOException;
     }
 
-    /** Every exception names the file. */
+    private final NpyHeader header;
+    private final Data data;
+    private final int width;
+
+    private NpyReader(NpyHeader header, Data data) {
+        this.header = header;
+        this.data = data;
+        this.width = header.dtype().byteSize();
+    }
+
     public static Tensor read(Path path, Arena arena) throws IOException {
-        try (CheckedFile file = CheckedFile.open(FileErrors.requireMappable(path))) {
-            Tensor tensor;
-            try {
-                tensor = new NpyReader(file).readInto(arena);
-            } catch (IOException e) {
-                throw file.causeOf(e);
+        return CheckedFile.read(path, file -> {
+            NpyHeader header = NpyHeader.read(file);
+            long dataStart = file.position();
+            header.requireData(file.size() - dataStart);
+            return new NpyReader(header, (target, start) -> file.readFully(target, dataStart + start)).readInto(arena);
+        });
+    }
+
+    /** Reads no byte beyond the array. */
+    public static Tensor read(InputStream stream, Arena arena) throws IOException {
+        return Streams.read(stream, in -> {
+            NpyHeader header = NpyHeader.read(in);
+            try (Spool spool = new Spool()) {
+                header.requireData(spool.fill(in, header.dataSize()));
+                return new NpyReader(header, spool::readFully).readInto(arena);
             }
-            file.requireUnchanged();
-            return tensor;
+        });
+    }
+
+    /** The data where it lies, in the file's own orders. */
+    public static Tensor wrap(MemorySegment file) throws IOException {
+        try (SegmentStream in = new SegmentStream(file)) {
+            NpyHeader header = NpyHeader.read(in);
+            header.requireData(in.rest().byteSize());
+            return header.wrap(in.rest().asSlice(0, header.dataSize()));
         } catch (IOException e) {
-            throw FileErrors.of("read", path, e);
+            throw Origin.SEGMENT.failure("read", e);
         }
     }
 
@@ -55,7 +77,7 @@ public final class NpyReader {
         }
         boolean transposed = header.columnMajor() && header.shape().rank() > 1;
         if (!transposed && (header.order() == ByteOrder.nativeOrder() || width == 1)) {
-            file.readFully(tensor.segment(), dataStart);
+            data.readFully(tensor.segment(), 0);
             return tensor;
         }
         try (Arena scratch = Arena.ofConfined()) {
@@ -72,7 +94,7 @@ public final class NpyReader {
         long step = Math.max(STRIPE_BYTES / width, BLOCK_BYTES / lineBytes);
         for (long line = 0; line < lines; line += step) {
             Tensor stripe = target.slice(Slice.range(line, Math.min(line + step, lines)));
-            readBlocks(stripe, dataStart + line * lineBytes, buffer);
+            readBlocks(stripe, line * lineBytes, buffer);
         }
     }
 
@@ -83,7 +105,7 @@ public final class NpyReader {
         for (long index = 0; index < blocks.tiles().count(); index++) {
             Tile block = blocks.tiles().get(index);
             Tensor part = block.of(target);
-            blocks.forEachRun(block, buffer, (run, offset) -> file.readFully(run, start + offset));
+            blocks.forEachRun(block, buffer, (run, offset) -> data.readFully(run, start + offset));
             Tensor.wrap(buffer, header.dtype(), part.shape())
                     .withOrder(header.order())
                     .copyTo(part);

@@ -3,6 +3,8 @@ package dev.weft.memory.file;
 import dev.weft.memory.DType;
 import java.nio.ByteOrder;
 import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -10,6 +12,13 @@ import org.jspecify.annotations.Nullable;
 final class NpyTypes {
     /** C's types whose size differs between systems, so that a file which names one is ambiguous. */
     private static final Pattern SYSTEM_SIZED = Pattern.compile("[lLpPnN]|u?long|u?intp?|int_");
+
+    /** Strings, raw bytes, dates, durations and long doubles: a kind, a size and perhaps a unit of time. */
+    private static final Pattern SIZED = Pattern.compile("([SaUVMmfc])([0-9]{1,18})(?:\\[\\w{1,24}])?");
+
+    /** What NumPy saves for the types of ml_dtypes. The file does not say which one it holds, so Weft gives the bits. */
+    private static final Map<String, DType> UNNAMED =
+            Map.of("f1", DType.UINT8, "V1", DType.UINT8, "V2", DType.UINT16, "V4", DType.UINT32, "V8", DType.UINT64);
 
     private NpyTypes() {}
 
@@ -21,9 +30,41 @@ final class NpyTypes {
         return (dtype.byteSize() == 1 ? "|" : order == ByteOrder.BIG_ENDIAN ? ">" : "<") + code;
     }
 
-    /** The format allows any of a type's spellings in {@code numpy.dtype}, not only the one that NumPy writes. */
     static DType dtype(String descr) {
-        String code = descr.replaceFirst("^[<>|=]", "");
+        DType dtype = find(descr);
+        if (dtype == null) {
+            throw unsupported(descr);
+        }
+        return dtype;
+    }
+
+    /** The bytes of a type that Weft lacks, by which to step over it in a record. */
+    static long sizeOfLacked(String descr) {
+        Matcher sized = SIZED.matcher(withoutOrder(descr));
+        if (!sized.matches()) {
+            throw unsupported(descr);
+        }
+        return Long.parseLong(sized.group(2)) * (sized.group(1).equals("U") ? Integer.BYTES : 1);
+    }
+
+    static boolean isRawBytes(String descr) {
+        return withoutOrder(descr).startsWith("V");
+    }
+
+    private static String withoutOrder(String descr) {
+        return !descr.isEmpty() && "<>|=".indexOf(descr.charAt(0)) >= 0 ? descr.substring(1) : descr;
+    }
+
+    private static IllegalArgumentException unsupported(String descr) {
+        return unsupported("'" + descr + "'", meaning(withoutOrder(descr)));
+    }
+
+    /** The format allows any of a type's spellings in {@code numpy.dtype}, not only the one that NumPy writes. */
+    static @Nullable DType find(String descr) {
+        String code = withoutOrder(descr);
+        if (UNNAMED.containsKey(code)) {
+            return UNNAMED.get(code);
+        }
         for (DType dtype : DType.values()) {
             String known = code(dtype);
             if (known != null
@@ -33,7 +74,7 @@ final class NpyTypes {
                 return dtype;
             }
         }
-        throw unsupported("'" + descr + "'", meaning(code));
+        return null;
     }
 
     static ByteOrder order(String descr) {
@@ -45,7 +86,7 @@ final class NpyTypes {
 
     static IllegalArgumentException unsupported(String descr, String meaning) {
         return new IllegalArgumentException(
-                "unsupported element type " + NpyHeaderParser.excerpt(descr) + " (" + meaning + ")");
+                "unsupported element type " + PythonText.excerpt(descr) + " (" + meaning + ")");
     }
 
     private static @Nullable String code(DType dtype) {
@@ -88,7 +129,7 @@ final class NpyTypes {
             case 'O' -> "Python objects, which are never unpickled";
             case 'U', 'S' -> "strings";
             case 'M', 'm' -> "dates or durations";
-            case 'V' -> "raw bytes, as NumPy saves a type that it cannot name, such as bfloat16";
+            case 'V' -> "raw bytes, which are read only in items of 1, 2, 4 or 8";
             default -> "no bool, integer, float or complex type of a known size";
         };
     }

@@ -1,6 +1,6 @@
 package dev.weft.memory.file;
 
-import dev.weft.memory.Tensor;
+import dev.weft.memory.Source;
 import java.util.Collection;
 import java.util.function.DoubleConsumer;
 
@@ -11,19 +11,19 @@ public final class Progress {
     private int left;
     private double done;
 
-    public Progress(Collection<Tensor> tensors, DoubleConsumer listener) {
+    public Progress(Collection<? extends Source> tensors, DoubleConsumer listener) {
         this.listener = listener;
         this.total = tensors.stream().mapToDouble(Progress::weight).sum();
         this.left = tensors.size();
     }
 
     /** An empty tensor counts too, so that only the last tensor reaches 1. */
-    private static double weight(Tensor tensor) {
+    private static double weight(Source tensor) {
         return (double) tensor.shape().size() * tensor.dtype().byteSize() + 1;
     }
 
     /** The listener for the next tensor's own fraction. */
-    public DoubleConsumer next(Tensor tensor) {
+    public DoubleConsumer next(Source tensor) {
         double from = done / total;
         done += weight(tensor);
         left--;

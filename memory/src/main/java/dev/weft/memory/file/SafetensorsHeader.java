@@ -17,6 +17,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.OptionalLong;
 import java.util.SequencedMap;
 import java.util.TreeMap;
 
@@ -41,6 +42,7 @@ public final class SafetensorsHeader {
     private final SequencedMap<String, SafetensorsEntry> entries = new LinkedHashMap<>();
     private final Map<String, Long> positions = new HashMap<>();
     private final Map<String, String> metadata;
+    private final long dataStart;
     private final long fileSize;
 
     SafetensorsHeader(List<SafetensorsEntry> inFileOrder, Map<String, String> metadata, long dataStart) {
@@ -56,6 +58,7 @@ public final class SafetensorsHeader {
             position += entry.byteSize();
         }
         this.metadata = Collections.unmodifiableMap(metadata);
+        this.dataStart = dataStart;
         this.fileSize = position;
     }
 
@@ -73,7 +76,19 @@ public final class SafetensorsHeader {
 
     /** Reads a file's header, and checks that its tensors cover the rest of the file exactly once. */
     public static SafetensorsHeader read(FileChannel channel) throws IOException {
-        return SafetensorsHeaderParser.read(channel);
+        long size = channel.size();
+        return SafetensorsHeaderParser.read(new FileRange(channel, 0, size), OptionalLong.of(size));
+    }
+
+    /** Refuses any other number of bytes after the header than the tensors take. */
+    static void requireData(long needed, long available) throws IOException {
+        if (needed != available) {
+            throw new IOException("the file is "
+                    + (available < needed
+                            ? "shorter than its header says, as after an interrupted download"
+                            : "longer than its header says")
+                    + ": the tensors take " + needed + " bytes, and there are " + available);
+        }
     }
 
     /** The tensors by name, in the order of their data. */
@@ -88,6 +103,11 @@ public final class SafetensorsHeader {
     /** Where a tensor's bytes start, from the start of the file. */
     public long position(String name) {
         return Objects.requireNonNull(positions.get(name), name);
+    }
+
+    /** The size of the header, its length included. */
+    long dataStart() {
+        return dataStart;
     }
 
     /** The size of the header and all tensors. */

@@ -3,16 +3,19 @@ package dev.weft.memory.file;
 import com.google.gson.stream.JsonToken;
 import dev.weft.memory.machine.Quotes;
 import dev.weft.views.Shape;
+import java.io.EOFException;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.PushbackInputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.nio.channels.FileChannel;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a safetensors header, and makes every check of the format's own reader. */
@@ -26,33 +29,80 @@ final class SafetensorsHeaderParser {
 
     private SafetensorsHeaderParser() {}
 
-    static SafetensorsHeader read(FileChannel channel) throws IOException {
-        long dataStart = (long) Long.BYTES + length(channel);
-        FileRange text = new FileRange(channel, Long.BYTES, dataStart);
-        return StrictJson.read("the header", text, new SafetensorsHeaderParser()::members)
-                .covering(dataStart, channel.size() - dataStart);
+    /** Reads no byte beyond a sound header. The size of the whole file is absent for a stream. */
+    static SafetensorsHeader read(InputStream in, OptionalLong size) throws IOException {
+        byte[] start = in.readNBytes(Long.BYTES + 1);
+        int length = length(start, in, size.orElse(Long.MAX_VALUE));
+        PushbackInputStream rest = new PushbackInputStream(in);
+        rest.unread(start[Long.BYTES]);
+        return StrictJson.read("the header", new Text(rest, length), new SafetensorsHeaderParser()::members)
+                .covering((long) Long.BYTES + length, size);
     }
 
     /** The format has no magic bytes. Any other kind of file shows itself by a length that cannot be. */
-    private static int length(FileChannel channel) throws IOException {
-        byte[] start = Signatures.startOf(channel);
+    private static int length(byte[] start, InputStream rest, long size) throws IOException {
         if (start.length <= Long.BYTES) {
             throw new IOException(
                     start.length == 0 ? "the file is empty" : "the file is truncated: it ends inside its header");
         }
         long length = ByteBuffer.wrap(start).order(ByteOrder.LITTLE_ENDIAN).getLong();
         boolean inLimit = length > 0 && length <= SafetensorsHeader.MAX_LENGTH;
-        if (inLimit && length <= channel.size() - Long.BYTES && " \t\r\n{".indexOf(start[Long.BYTES]) >= 0) {
+        if (inLimit && length <= size - Long.BYTES && " \t\r\n{".indexOf(start[Long.BYTES]) >= 0) {
             return (int) length;
         }
         if (start[Long.BYTES] != '{' || length == 0) {
-            throw Signatures.notA("a safetensors file", start, "it does not start with a length and a JSON object");
+            byte[] more = Arrays.copyOf(start, Signatures.LENGTH);
+            int count = start.length + rest.readNBytes(more, start.length, more.length - start.length);
+            throw Signatures.notA(
+                    "a safetensors file",
+                    Arrays.copyOf(more, count),
+                    "it does not start with a length and a JSON object");
         }
         if (!inLimit) {
             throw new IOException(
                     "the header of " + Long.toUnsignedString(length) + " bytes is past the limit of 100 MB");
         }
-        throw new IOException("the file is truncated: it ends inside its header of " + length + " bytes");
+        throw truncated(length, null);
+    }
+
+    private static IOException truncated(long length, @Nullable IOException symptom) {
+        return new IOException("the file is truncated: it ends inside its header of " + length + " bytes", symptom);
+    }
+
+    /** The header's JSON. An early end is reported here, since the JSON reader would take it for bad syntax. */
+    private static final class Text extends InputStream {
+        private final InputStream in;
+        private final int length;
+        private int done;
+
+        Text(InputStream in, int length) {
+            this.in = in;
+            this.length = length;
+        }
+
+        @Override
+        public int read() throws IOException {
+            byte[] one = readNBytes(1);
+            return one.length == 0 ? -1 : Byte.toUnsignedInt(one[0]);
+        }
+
+        @Override
+        public int read(byte[] buffer, int offset, int most) throws IOException {
+            if (done == length && most > 0) {
+                return -1;
+            }
+            int read;
+            try {
+                read = in.read(buffer, offset, Math.min(most, length - done));
+            } catch (EOFException e) {
+                throw truncated(length, e);
+            }
+            if (read < 0) {
+                throw truncated(length, null);
+            }
+            done += read;
+            return read;
+        }
     }
 
     private SafetensorsHeaderParser members(StrictJson json) throws IOException {
@@ -68,7 +118,7 @@ final class SafetensorsHeaderParser {
         return this;
     }
 
-    private SafetensorsHeader covering(long dataStart, long available) throws IOException {
+    private SafetensorsHeader covering(long dataStart, OptionalLong size) throws IOException {
         tensors.sort(Comparator.comparingLong(Placed::begin).thenComparingLong(Placed::end));
         long end = 0;
         for (Placed tensor : tensors) {
@@ -79,12 +129,11 @@ final class SafetensorsHeaderParser {
             }
             end = tensor.end();
         }
-        if (end != available) {
-            throw new IOException("the file is "
-                    + (available < end
-                            ? "shorter than its header says, as after an interrupted download"
-                            : "longer than its header says")
-                    + ": the tensors take " + end + " bytes, and there are " + available);
+        if (size.isPresent()) {
+            SafetensorsHeader.requireData(end, size.getAsLong() - dataStart);
+        }
+        if (end > Long.MAX_VALUE - dataStart) {
+            throw new IOException("the tensors are past the limit of 2^63 - 1 bytes");
         }
         return new SafetensorsHeader(tensors.stream().map(Placed::entry).toList(), metadata, dataStart);
     }

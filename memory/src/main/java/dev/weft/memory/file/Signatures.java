@@ -23,6 +23,7 @@ final class Signatures {
             new Signature("PK\\x03\\x04", "it is a zip archive, as an npz file or a checkpoint of torch.save is"),
             new Signature("\\x93NUMPY", "it is an npy file"),
             new Signature("GGUF", "it is a GGUF file"),
+            new Signature("lmgg|fmgg|tjgg", "it is a GGML file, of a format from before GGUF"),
             new Signature("\\x89HDF", "it is an HDF5 file"),
             new Signature("\\x1f\\x8b\\x08", "it is compressed with gzip"),
             new Signature(".{4}\\x00{4}\\{", "it is a safetensors file"),

@@ -1,17 +1,11 @@
 package dev.weft.memory.file;
 
-import java.io.IOException;
-import java.nio.channels.Channels;
-import java.nio.file.FileAlreadyExistsException;
-import java.nio.file.Files;
-import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.function.Function;
 
 /**
  * A checkpoint that is to be written in parts. It exists from the moment that its index does.
@@ -55,42 +49,5 @@ public record SplitCheckpoint(Path index, Map<String, SafetensorsHeader> parts) 
             room -= entry.byteSize();
         }
         return groups;
-    }
-
-    /** Writes the parts and then the index. A failure removes the files that were not there before. */
-    public void write(Function<SafetensorsHeader, AtomicFile.Content> contentOf) throws IOException {
-        if (Files.exists(index, LinkOption.NOFOLLOW_LINKS)) {
-            throw new FileAlreadyExistsException(
-                    index.toString(), null, "cannot write: it exists, and its parts cannot all be replaced at once");
-        }
-        byte[] text = SafetensorsIndex.of(parts).encode(dataSize());
-        List<Path> created = parts.keySet().stream()
-                .map(index::resolveSibling)
-                .filter(part -> Files.notExists(part, LinkOption.NOFOLLOW_LINKS))
-                .toList();
-        try {
-            for (Map.Entry<String, SafetensorsHeader> part : parts.entrySet()) {
-                AtomicFile.write(index.resolveSibling(part.getKey()), contentOf.apply(part.getValue()));
-            }
-            AtomicFile.write(index, channel -> Channels.newOutputStream(channel).write(text));
-        } catch (IOException | RuntimeException | Error failure) {
-            created.forEach(part -> remove(part, failure));
-            throw failure;
-        }
-    }
-
-    private long dataSize() {
-        return parts.values().stream()
-                .flatMap(header -> header.entries().values().stream())
-                .mapToLong(SafetensorsEntry::byteSize)
-                .sum();
-    }
-
-    private static void remove(Path part, Throwable failure) {
-        try {
-            Files.deleteIfExists(part);
-        } catch (IOException e) {
-            failure.addSuppressed(e);
-        }
     }
 }

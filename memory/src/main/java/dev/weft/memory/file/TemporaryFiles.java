@@ -48,7 +48,8 @@ final class TemporaryFiles implements AutoCloseable {
                 throw new IOException("the JVM is shutting down", e);
             }
         }
-        FileChannel channel = FileChannel.open(file, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE);
+        FileChannel channel = FileChannel.open(
+                file, StandardOpenOption.CREATE_NEW, StandardOpenOption.READ, StandardOpenOption.WRITE);
         files.add(file);
         return channel;
     }
