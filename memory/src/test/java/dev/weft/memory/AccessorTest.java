@@ -8,10 +8,12 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import com.sun.management.ThreadMXBean;
 import dev.weft.memory.element.Conversions;
 import dev.weft.views.Layout;
+import dev.weft.views.PadMode;
 import dev.weft.views.Shape;
 import java.lang.foreign.Arena;
 import java.lang.management.ManagementFactory;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class AccessorTest {
@@ -99,6 +101,35 @@ class AccessorTest {
         Oracles.assertRefused(
                 "access complex64[1]: the elements are complex; use getReal and getImaginary",
                 () -> Accessor.of(Tensor.allocate(arena, DType.COMPLEX64, 1)));
+    }
+
+    /** A short axis is a table, and a long one strides between two. */
+    @Test
+    void aPaddedAxisOfAnyLengthEndsWhereItsShapeDoes() {
+        for (int length : new int[] {5, 100_000}) {
+            Tensor rows = Tensor.wrap(IntStream.range(0, 2 * length).toArray(), 2, length);
+            for (Tensor padded : List.of(rows.pad(1, 2, 3, -7), rows.flip().pad(1, 2, 3, PadMode.REFLECT))) {
+                Accessor accessor = Accessor.of(padded);
+                for (long j : new long[] {0, 1, 2, 3, length + 1, length + 2, length + 4}) {
+                    assertEquals(padded.getInt(1, j), accessor.getInt(1, j));
+                }
+                for (long j : new long[] {Long.MIN_VALUE, -1, length + 5, 1L << 32, Long.MAX_VALUE}) {
+                    assertEquals(
+                            "access " + padded.describe() + ": index " + j + " is outside axis 1 of extent "
+                                    + (length + 5),
+                            assertThrows(IndexOutOfBoundsException.class, () -> accessor.getInt(0, j))
+                                    .getMessage());
+                }
+            }
+        }
+    }
+
+    @Test
+    void aFillThatDoesNotFitIsRefusedOnlyWhereItIsRead() {
+        Layout padded = Layout.identity(Shape.of(1)).pad(0, 1, 0, 1000);
+        Accessor accessor = Accessor.of(Tensor.wrap(new byte[] {4}).view(padded));
+        assertEquals(4, accessor.getInt(1));
+        assertThrows(IllegalArgumentException.class, () -> accessor.getInt(0));
     }
 
     @Test

@@ -67,7 +67,9 @@ class CopyPlanTest {
                 "copy float32[4, 5] to float32[5, 4]: the shapes differ, and a copy does not broadcast",
                 () -> floats.copyTo(floats.transpose()));
         assertRefused("the element types differ", () -> floats.copyTo(samples.dense(DType.INT32, 4, 5)));
-        assertRefused("only real types", () -> floats.castTo(samples.dense(DType.COMPLEX64, 4, 5)));
+        assertRefused(
+                "would lose the imaginary parts",
+                () -> samples.dense(DType.COMPLEX64, 4, 5).castTo(floats));
         assertRefused(
                 "repeats elements",
                 () -> floats.slice(":1")

@@ -49,7 +49,7 @@ class CopyPropertyTest {
             SplittableRandom random = samples.random();
             DType from = samples.any(List.of(DType.values()));
             DType other = samples.any(List.of(DType.values()));
-            DType to = random.nextInt(4) > 0 || from.isComplex() || other.isComplex() ? from : other;
+            DType to = random.nextInt(4) > 0 || (from.isComplex() && !other.isComplex()) ? from : other;
             Layout reads = samples.source(most);
             Tensor source = inAnyOrder(samples.tensor(from, reads, random.nextInt(4) == 0), random);
             Tensor target =

@@ -187,7 +187,7 @@ class ElementwiseTest {
                 "zip float32[3] and float32[2] to float32[3]: the shapes do not broadcast: axis -1 has the extents 3 and 2",
                 () -> Elementwise.zipFloat(three, three.slice(":2"), three, Float::sum));
         Oracles.assertRefused(
-                "map complex64[3] to float32[3]: only real types can be cast",
+                "map complex64[3] to float32[3]: a real type would lose the imaginary parts; take real() or imaginary() first",
                 () -> Elementwise.mapFloat(Tensor.allocate(arena, DType.COMPLEX64, 3), three, x -> x));
     }
 }

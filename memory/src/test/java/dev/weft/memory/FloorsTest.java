@@ -22,7 +22,7 @@ class FloorsTest {
 
     /** The engine's packages, from the ground up. */
     private static final List<String> ENGINE = Stream.of(
-                    "machine", "element", "execution", "kernel", "tile", "plan", "operation")
+                    "machine", "element", "execution", "expression", "kernel", "tile", "plan", "operation")
             .map(name -> API + "." + name + "..")
             .toList();
 
@@ -64,6 +64,7 @@ class FloorsTest {
                 .dependOnClassesThat(resideInAPackage(API)
                         .and(not(belongToAnyOf(
                                 DType.class,
+                                Filter.class,
                                 Threads.class,
                                 Elementwise.FloatUnaryOperator.class,
                                 Elementwise.FloatBinaryOperator.class)))

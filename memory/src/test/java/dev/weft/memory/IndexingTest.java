@@ -107,7 +107,7 @@ class IndexingTest {
     void operandsThatDoNotFitAreRefused() {
         Tensor all = mask(1, 1, 1, 1, 1, 1).reshape(2, 3);
         assertRefused("axis 2 is outside rank 2", () -> Indexing.put(matrix, 2, list(0), list(1)));
-        assertRefused("int32 or int64", () -> Indexing.put(matrix, 0, mask(0), list(1)));
+        assertRefused("must be integers", () -> Indexing.put(matrix, 0, Tensor.wrap(new float[1]), list(1)));
         assertRefused("types differ", () -> Indexing.add(matrix, 0, list(0), mask(1)));
         assertRefused("do not broadcast to [1, 3]", () -> Indexing.put(matrix, 0, list(0), list(1, 2)));
         assertRefused("needs the shape [2, 1]", () -> Indexing.take(matrix, 1, list(0), list(0, 0)));

@@ -16,7 +16,7 @@ import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.function.UnaryOperator;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.FieldSource;
 
 /** Each family of vector kernels is chosen where it should be, at every width, and agrees with the plain evaluation. */
 class KernelsTest {
@@ -32,7 +32,7 @@ class KernelsTest {
             DType.FLOAT64);
 
     @ParameterizedTest
-    @ValueSource(ints = {512, 256, 128, 0})
+    @FieldSource("dev.weft.memory.TestSettings#WIDTHS")
     void runs(int bits) {
         forEachWidth(TestSettings.at(bits), (samples, dtype) -> {
             for (long bytes : new long[] {16, 24, 56, 64, 72, 128, 136, 520, 1000}) {
@@ -43,7 +43,7 @@ class KernelsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(ints = {512, 256, 128, 0})
+    @FieldSource("dev.weft.memory.TestSettings#WIDTHS")
     void fills(int bits) {
         forEachWidth(TestSettings.at(bits), (samples, dtype) -> {
             for (long length : new long[] {16, 17, 100, 1001}) {
@@ -58,7 +58,7 @@ class KernelsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(ints = {512, 256, 128, 0})
+    @FieldSource("dev.weft.memory.TestSettings#WIDTHS")
     void reversalsAndSmallStrides(int bits) {
         forEachWidth(TestSettings.at(bits), (samples, dtype) -> {
             for (long length : new long[] {259, 2051}) {
@@ -76,7 +76,7 @@ class KernelsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(ints = {512, 256, 128, 0})
+    @FieldSource("dev.weft.memory.TestSettings#WIDTHS")
     void channels(int bits) {
         forEachWidth(TestSettings.at(bits), (samples, dtype) -> {
             for (int channels = 2; channels <= 4; channels++) {
@@ -110,7 +110,7 @@ class KernelsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(ints = {512, 256, 128, 0})
+    @FieldSource("dev.weft.memory.TestSettings#WIDTHS")
     void swizzlesAndMortonOrder(int bits) {
         List<Layout> layouts = List.of(
                 Layout.morton(Shape.of(64, 64)),
@@ -122,8 +122,9 @@ class KernelsTest {
                 Layout.swizzled(Shape.of(16, 256), 3, 1, -7));
         forEachWidth(TestSettings.at(bits), (samples, dtype) -> {
             for (Layout layout : layouts) {
-                Tensor scrambled = samples.tensor(dtype, layout, false);
-                Tensor dense = samples.dense(dtype, layout.shape().toArray());
+                Tensor scrambled = anywhere(samples, samples.tensor(dtype, layout, false));
+                Tensor dense =
+                        anywhere(samples, samples.dense(dtype, layout.shape().toArray()));
                 for (String plan : List.of(PlainCopy.check(scrambled, dense), PlainCopy.check(dense, scrambled))) {
                     assertEquals(bits > 0, plan.contains("vector "), plan);
                 }
@@ -134,7 +135,7 @@ class KernelsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(ints = {512, 256, 128, 0})
+    @FieldSource("dev.weft.memory.TestSettings#WIDTHS")
     void shufflesFusedWithCasts(int bits) {
         TestSettings.at(bits).run(() -> {
             try (Arena arena = Arena.ofConfined()) {
@@ -142,7 +143,8 @@ class KernelsTest {
                 for (DType dtype :
                         List.of(DType.BOOL, DType.UINT8, DType.INT8, DType.INT16, DType.BFLOAT16, DType.INT32)) {
                     Tensor planes = samples.dense(dtype, 3, 131, 3).flip(2).permute(2, 0, 1);
-                    String plan = PlainCopy.check(planes, samples.dense(DType.FLOAT32, 3, 3, 131));
+                    String plan = PlainCopy.check(
+                            anywhere(samples, planes), anywhere(samples, samples.dense(DType.FLOAT32, 3, 3, 131)));
                     assertEquals(bits > 0, plan.contains("with a vector cast"), plan);
                 }
             }
@@ -150,7 +152,7 @@ class KernelsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(ints = {512, 256, 128, 0})
+    @FieldSource("dev.weft.memory.TestSettings#WIDTHS")
     void transposesInEveryForm(int bits) {
         for (int form : Knob.TRANSPOSE_FORM.candidates()) {
             Map<Knob, Integer> knobs = new EnumMap<>(TestSettings.at(bits).knobs());
@@ -171,7 +173,7 @@ class KernelsTest {
 
     /** The values of a type go in, and come back from float32 as they are, and as ties and their neighbours. */
     @ParameterizedTest
-    @ValueSource(ints = {512, 256, 128, 0})
+    @FieldSource("dev.weft.memory.TestSettings#WIDTHS")
     void castsToAndFromFloat32(int bits) {
         TestSettings.at(bits).run(() -> {
             try (Arena arena = Arena.ofConfined()) {
@@ -210,7 +212,7 @@ class KernelsTest {
 
     /** Zeros lie among values of one bit, so every bit is seen to count, but for the sign of a float. */
     @ParameterizedTest
-    @ValueSource(ints = {512, 256, 128, 0})
+    @FieldSource("dev.weft.memory.TestSettings#WIDTHS")
     void castsToAndFromBool(int bits) {
         TestSettings.at(bits).run(() -> {
             try (Arena arena = Arena.ofConfined()) {
@@ -240,7 +242,7 @@ class KernelsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(ints = {512, 256, 128, 0})
+    @FieldSource("dev.weft.memory.TestSettings#WIDTHS")
     void castsEveryByteToTheHalfFloats(int bits) {
         Tensor bytes = Tensor.wrap(new byte[256]).reinterpret(DType.UINT8);
         for (long k = 0; k < 256; k++) {
@@ -254,7 +256,7 @@ class KernelsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(ints = {512, 256, 128, 0})
+    @FieldSource("dev.weft.memory.TestSettings#WIDTHS")
     void castsBetweenAllRealTypes(int bits) {
         TestSettings.at(bits).run(() -> {
             try (Arena arena = Arena.ofConfined()) {
@@ -262,10 +264,10 @@ class KernelsTest {
                 for (DType from : DType.values()) {
                     for (DType to : DType.values()) {
                         if (from == to || !(from.isComplex() || to.isComplex())) {
-                            Tensor source = samples.dense(from, 203);
+                            Tensor source = anywhere(samples, samples.dense(from, 203));
                             PlainCopy.check(
                                     from == to ? source.withOrder(ByteOrder.BIG_ENDIAN) : source,
-                                    samples.dense(to, 203));
+                                    anywhere(samples, samples.dense(to, 203)));
                         }
                     }
                 }
@@ -281,10 +283,15 @@ class KernelsTest {
         });
     }
 
+    /** Kernels reach arrays in another way than native memory. */
+    private static Tensor anywhere(Samples samples, Tensor tensor) {
+        return samples.random().nextBoolean() ? tensor : Samples.inArray(tensor);
+    }
+
     private static void expect(String kernel, Samples samples, Tensor source, UnaryOperator<Tensor> steps) {
         Tensor view = steps.apply(source);
-        String plan =
-                PlainCopy.check(view, samples.dense(view.dtype(), view.shape().toArray()));
+        Tensor target = samples.dense(view.dtype(), view.shape().toArray());
+        String plan = PlainCopy.check(anywhere(samples, view), anywhere(samples, target));
         boolean vectors = Settings.current().vectorBits() > 0;
         assertTrue(
                 vectors ? plan.contains(kernel) : !plan.contains("vector "),

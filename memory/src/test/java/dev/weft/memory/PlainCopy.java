@@ -36,6 +36,11 @@ public final class PlainCopy {
         return check(source, target, Threads.one());
     }
 
+    /** Makes the copy itself. */
+    public static void run(Tensor source, Tensor target) {
+        target.segment().copyFrom(expected(source, target));
+    }
+
     private static MemorySegment expected(Tensor source, Tensor target) {
         byte[] in = source.segment().toArray(JAVA_BYTE);
         byte[] out = target.segment().toArray(JAVA_BYTE);

@@ -188,8 +188,8 @@ class ReductionsTest {
                 "min of float32[0, 3] over axes [0, 1]: axis 0 is empty, and there is no min of no elements",
                 () -> Reductions.min(matrix.slice(":0")));
         assertRefused(
-                "sum of complex64[] over axes []: only real types can be reduced",
-                () -> Reductions.sum(Tensor.allocate(arena, DType.COMPLEX64)));
+                "max of complex64[] over axes []: complex numbers have no order",
+                () -> Reductions.max(Tensor.allocate(arena, DType.COMPLEX64)));
         assertRefused(
                 "sum of float32[2, 3] over axes [0]: the target is float32[2], and must have the shape [3] or [1, 3]",
                 () -> Reductions.sum(matrix, new int[] {0}, Tensor.wrap(new float[2])));

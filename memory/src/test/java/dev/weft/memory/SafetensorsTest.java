@@ -117,7 +117,10 @@ class SafetensorsTest {
         assertNotWritten("option columnMajor", one, DEFAULTS.columnMajor());
         assertNotWritten("option order(BIG_ENDIAN)", one, DEFAULTS.order(ByteOrder.BIG_ENDIAN));
         assertNotWritten("option compressed", one, DEFAULTS.compressed());
-        assertNotWritten("tensor \"x\", int32[2, 3]: cast to complex64", one, DEFAULTS.castTo(DType.COMPLEX64));
+        assertNotWritten(
+                "tensor \"z\", complex64[1]: cast to float32",
+                Map.of("z", Tensor.allocate(arena, DType.COMPLEX64, 1)),
+                DEFAULTS.castTo(DType.FLOAT32));
         assertNotWritten(
                 "tensor \"z\", complex128[1]: the safetensors format has no name for complex128",
                 Map.of("z", Tensor.allocate(arena, DType.COMPLEX128, 1)),
@@ -154,6 +157,19 @@ class SafetensorsTest {
                 file + ": cannot read tensor \"odd\": unsupported element type " + type,
                 assertThrows(IOException.class, () -> read.get("odd")).getMessage());
         assertEquals(1, read.get("x").getInt());
+        assertEquals("uint8[" + size + "]", read.bytes("odd").describe());
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            2, 3, 2 | uint8[2, 3, 1]
+            4, 3    | uint8[6]
+            """)
+    void storedBytesKeepWholeRows(String shape, String expected) throws IOException {
+        save("{'x': {'dtype': 'F4', 'shape': [%s], @: [0, 6]}}".formatted(shape), 6);
+        Tensor bytes = Safetensors.map(file, arena).bytes("x");
+        assertEquals(expected, bytes.describe());
+        assertEquals(6, bytes.toIntArray()[5]);
     }
 
     @ParameterizedTest

@@ -1,5 +1,6 @@
 package dev.weft.memory;
 
+import dev.weft.memory.kernel.SegmentKinds;
 import dev.weft.views.Layout;
 import dev.weft.views.PadMode;
 import dev.weft.views.Shape;
@@ -23,6 +24,9 @@ import java.util.stream.LongStream;
 /** Seeded random layouts, and tensors of random bytes behind them. */
 public final class Samples {
     private static final long[] EXTENTS = {1, 2, 2, 3, 3, 4, 4, 5, 7, 8, 9, 15, 16, 17, 31, 33, 48, 64, 67, 130, 257};
+
+    private static final List<DType> ENTRIES =
+            List.of(DType.INT8, DType.INT8, DType.INT16, DType.INT32, DType.INT64, DType.FLOAT32, DType.FLOAT64);
 
     private final SplittableRandom random;
     private final Arena arena;
@@ -56,7 +60,7 @@ public final class Samples {
 
         @Override
         public Number fillAt(long[] position) {
-            return position[0] + 0.5;
+            return position[0] % 100 + 0.5;
         }
     }
 
@@ -65,9 +69,24 @@ public final class Samples {
         int skipped = random.nextBoolean() ? 0 : random.nextInt(64);
         byte[] bytes = new byte[Math.toIntExact(skipped + layout.sourceShape().size() * dtype.byteSize())];
         random.nextBytes(bytes);
-        MemorySegment segment = MemorySegment.ofArray(bytes);
-        return Tensor.wrap(
-                (heap ? segment : arena.allocate(bytes.length, 64).copyFrom(segment)).asSlice(skipped), dtype, layout);
+        MemorySegment memory = heap ? array(bytes.length) : arena.allocate(bytes.length, 64);
+        return Tensor.wrap(memory.copyFrom(MemorySegment.ofArray(bytes)).asSlice(skipped), dtype, layout);
+    }
+
+    /** The last bytes of an array of any type, whose entries may be narrower or wider than the elements. */
+    private MemorySegment array(int byteSize) {
+        DType entry = any(ENTRIES);
+        MemorySegment array = SegmentKinds.array(entry, Math.ceilDiv(byteSize, entry.byteSize()));
+        return array.asSlice(array.byteSize() - byteSize);
+    }
+
+    /** The same view of a copy of all its memory, which lies in an array of its own type, after one entry. */
+    public static Tensor inArray(Tensor tensor) {
+        int width = Math.min(tensor.dtype().byteSize(), Long.BYTES);
+        MemorySegment array =
+                SegmentKinds.array(tensor.dtype(), (int) tensor.segment().byteSize() / width + 1);
+        return Tensor.wrap(array.asSlice(width).copyFrom(tensor.segment()), tensor.dtype(), tensor.layout())
+                .withOrder(tensor.order());
     }
 
     /** The same view of a copy of all its memory, which lies in a mapped file. */
@@ -102,7 +121,12 @@ public final class Samples {
                     .mapToLong(k -> EXTENTS[k])
                     .toArray());
         } while (shape.size() > most || shape.size() < most / 100);
-        Layout layout = base(shape);
+        return steps(base(shape), most);
+    }
+
+    /** Up to three steps from a layout. */
+    public Layout steps(Layout start, long most) {
+        Layout layout = start;
         for (int steps = random.nextInt(4); steps > 0; steps--) {
             Layout next = step(layout);
             layout = next.shape().size() <= most && next.shape().rank() <= 8 ? next : layout;
@@ -162,7 +186,8 @@ public final class Samples {
         return choices.get(random.nextInt(choices.size()));
     }
 
-    private Layout step(Layout layout) {
+    /** One more step of any kind. */
+    public Layout step(Layout layout) {
         Shape shape = layout.shape();
         int axis = random.nextInt(shape.rank());
         long extent = shape.extent(axis);

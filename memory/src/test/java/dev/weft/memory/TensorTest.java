@@ -125,9 +125,6 @@ class TensorTest {
         assertRefused(
                 "allocate int32[4611686018427387904]: the size is past the limit of 2^63 - 1 bytes",
                 () -> Tensor.allocate(Arena.ofAuto(), DType.INT32, 1L << 62));
-        assertRefused(
-                "reinterpret int8[4] as float32: the element sizes, 1 and 4 bytes, differ; wrap the segment instead",
-                () -> Tensor.wrap(new byte[4]).reinterpret(DType.FLOAT32));
     }
 
     @Test
@@ -206,7 +203,7 @@ class TensorTest {
                 "copy int8[2147483648] to an array: 2147483648 elements are past the limit of 2147483639",
                 () -> Tensor.wrap(new byte[1]).broadcast(1L << 31).toByteArray());
         assertRefused(
-                "copy complex64[1] to an array: Java has no arrays of complex numbers",
+                "copy complex64[1] to an array: Java has no arrays of complex numbers; take real() or imaginary() first",
                 () -> Tensor.wrap(new long[1]).reinterpret(DType.COMPLEX64).toFloatArray());
     }
 

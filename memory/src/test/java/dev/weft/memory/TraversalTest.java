@@ -239,8 +239,8 @@ class TraversalTest {
                 "traverse (write float32[3]): the target is read-only",
                 Traversal.of().write(Tensor.wrap(row.segment().asReadOnly(), FLOAT32, row.shape())));
         assertRefusal(
-                "traverse (read float32[3] as complex64): only real types can be cast",
-                Traversal.of().read(row, COMPLEX64));
+                "traverse (update float32[3] as complex64): a real type would lose the imaginary parts; take real() or imaginary() first",
+                Traversal.of().update(row, COMPLEX64));
     }
 
     private static void assertRefusal(String message, Traversal traversal) {

@@ -12,6 +12,7 @@ import com.google.gson.JsonObject;
 import dev.weft.memory.machine.Settings;
 import dev.weft.views.PadMode;
 import dev.weft.views.Shape;
+import dev.weft.views.Viewable;
 import dev.weft.views.index.RowMajor;
 import java.io.IOException;
 import java.lang.foreign.Arena;
@@ -144,7 +145,7 @@ class ViewsConformanceTest {
         return view;
     }
 
-    private static Tensor apply(Tensor view, JsonArray step) {
+    static <V extends Viewable<V>> V apply(V view, JsonArray step) {
         JsonElement first = step.get(1);
         return switch (step.get(0).getAsString()) {
             case "slice" -> view.slice(first.getAsString());

@@ -36,7 +36,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** The default file system as a client of NFS sees it: a name once missed stays missing until its folder is listed. */
-final class StaleFileSystem extends FileSystemProvider {
+class StaleFileSystem extends FileSystemProvider {
     private final FileSystemProvider real = FileSystems.getDefault().provider();
     private final Set<Path> missed = new HashSet<>();
     private final FileSystem system = new FileSystem() {

@@ -6,13 +6,15 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNotSame;
 import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.sun.management.ThreadMXBean;
 import dev.weft.memory.CopyPlan;
 import dev.weft.memory.DType;
+import dev.weft.memory.Filter;
+import dev.weft.memory.Formula;
 import dev.weft.memory.Indexing;
 import dev.weft.memory.PlainCopy;
+import dev.weft.memory.Reduction;
 import dev.weft.memory.Reductions;
 import dev.weft.memory.Samples;
 import dev.weft.memory.Tensor;
@@ -21,11 +23,16 @@ import dev.weft.memory.kernel.SegmentKinds;
 import dev.weft.memory.kernel.fold.Fold;
 import dev.weft.memory.kernel.fold.Folds;
 import dev.weft.memory.kernel.fold.Operator;
+import dev.weft.memory.kernel.fold.Search;
 import dev.weft.memory.kernel.index.Action;
 import dev.weft.memory.kernel.index.Packer;
 import dev.weft.memory.kernel.index.Row;
 import dev.weft.memory.kernel.index.RowKernel;
 import dev.weft.memory.kernel.index.Scan;
+import dev.weft.memory.kernel.resize.PixelWeigher;
+import dev.weft.memory.kernel.resize.Taps;
+import dev.weft.memory.kernel.resize.Weigher;
+import dev.weft.memory.kernel.resize.Weighting;
 import dev.weft.memory.machine.Knob;
 import dev.weft.memory.machine.Settings;
 import dev.weft.views.Layout;
@@ -33,11 +40,14 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -106,6 +116,49 @@ class WarmUpTest {
         takesOver(folds.across(Fold.GROUP).vector()::isProved, () -> Reductions.sum(matrix, new int[] {0}, sums));
     }
 
+    @Test
+    void formulas() {
+        Tensor pixels = samples.dense(DType.UINT8, ROWS, 200);
+        Formula formula = Formula.of(pixels).divide(255).tanh().multiply(Tensor.wrap(new float[200]));
+        Tensor target = samples.dense(DType.FLOAT32, ROWS, 200);
+        CopyPlan plan = settings.call(() -> CopyPlan.of(formula, target));
+        assertTrue(plan.toString().contains("vector routine"), plan::toString);
+        takesOver(() -> !plan.toString().matches("(?s).*stands? in.*"), () -> plan.run(formula, target));
+    }
+
+    /** The kernels are called alone, since the views around them allocate. */
+    @Test
+    void resizes() {
+        MemorySegment in = Arena.ofAuto().allocate(ROWS * 1024L);
+        MemorySegment out = Arena.ofAuto().allocate(ROWS * 1024L);
+        for (DType input : List.of(DType.FLOAT32, DType.UINT8)) {
+            Taps taps = Taps.of(new Weighting(Filter.BILINEAR, ROWS, 50, input));
+            useOnceReady(
+                    new Weigher.Key(input, taps.isExact(), SegmentKinds.NATIVE, bits),
+                    weigher -> weigher.run(in, 0, 1024, taps, 0, 50, out, 0, 1024, 250));
+        }
+        Taps taps = Taps.of(new Weighting(Filter.BILINEAR, ROWS, 50, DType.FLOAT32));
+        useOnceReady(
+                PixelWeigher.WITH_VECTORS, weigher -> weigher.run(in, 0, 12, 4096, taps, 0, 50, out, 0, 16, 1024, 4));
+    }
+
+    private <K> void useOnceReady(Blueprint<K> key, Consumer<K> use) {
+        useUntilProved(
+                key,
+                () -> Optional.ofNullable(Specialisation.of(key).choose(1 << 20, false))
+                        .ifPresent(use));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"0", "1"})
+    void searches(int axis) {
+        Tensor matrix = Tensor.allocate(Arena.ofAuto(), DType.FLOAT32, ROWS, ROWS);
+        Tensor positions = Tensor.allocate(Arena.ofAuto(), DType.INT64, ROWS);
+        useUntilProved(
+                new Search.Key(false, DType.FLOAT32, false, bits, axis == 1),
+                () -> Reduction.of(matrix, axis).argmax(positions));
+    }
+
     @ParameterizedTest
     @CsvSource({"TAKE, 24", "PUT, 24", "ADD, 24", "ADD, 300"})
     void rows(Action action, int length) {
@@ -145,7 +198,6 @@ class WarmUpTest {
 
     @Test
     void selectsByMask() {
-        assumeTrue(bits >= 256, "narrower vectors do not compress");
         Tensor source = samples.dense(DType.FLOAT32, 1 << 16);
         Tensor mask = samples.dense(DType.UINT8, 1 << 16);
         Tensor target = samples.dense(DType.FLOAT32, 1 << 16);

@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.weft.memory.CopyPlan;
 import dev.weft.memory.DType;
 import dev.weft.memory.PlainCopy;
 import dev.weft.memory.Tensor;
@@ -19,6 +20,7 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.SplittableRandom;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -70,6 +72,25 @@ class SegmentKindsTest {
             assertTrue(mapped.readsFile() && !mapped.writesFile());
             assertFalse(SegmentKinds.isArray(mapped.source()));
         }
+    }
+
+    @Test
+    void aPlanForAnArraysEntriesRunsOnSegmentsThatHideOrSplitThem() {
+        int[] entries = new SplittableRandom(1).ints(401).toArray();
+        MemorySegment whole = MemorySegment.ofArray(entries);
+        Tensor target = Tensor.wrap(new int[400], 20, 20);
+        TestSettings.at(256).run(() -> {
+            CopyPlan plan =
+                    CopyPlan.of(Tensor.wrap(whole, DType.INT32, target.shape()).transpose(), target);
+            for (MemorySegment segment : List.of(whole.asSlice(4), whole.asSlice(3), whole.asReadOnly())) {
+                Tensor source =
+                        Tensor.wrap(segment, DType.INT32, target.shape()).transpose();
+                plan.run(source, target);
+                for (int k = 0; k < 400; k++) {
+                    assertEquals(source.getInt(k / 20, k % 20), target.getInt(k / 20, k % 20));
+                }
+            }
+        });
     }
 
     /** The bytes pass through lanes of the array's type, where they are signalling NaNs if that is a float. */

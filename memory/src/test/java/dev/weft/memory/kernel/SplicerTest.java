@@ -9,6 +9,7 @@ import dev.weft.memory.element.Bits;
 import dev.weft.memory.element.Conversions;
 import java.lang.classfile.Attributes;
 import java.lang.classfile.ClassFile;
+import java.lang.classfile.ClassModel;
 import java.lang.classfile.MethodModel;
 import java.lang.classfile.instruction.InvokeInstruction;
 import java.lang.foreign.MemorySegment;
@@ -32,7 +33,7 @@ class SplicerTest {
 
     @Test
     void onlyAMarkedMethodIsTooLongToInline() {
-        List<String> tooLong = ClassFile.of().parse(Splicer.withHelpers(Sample.class)).methods().stream()
+        List<String> tooLong = spliced(Sample.class).methods().stream()
                 .filter(method -> codeLength(method) > LONGEST_INLINED)
                 .map(method -> method.methodName().stringValue())
                 .toList();
@@ -47,7 +48,7 @@ class SplicerTest {
 
     @Test
     void aTemplateGetsItsOwnHelpersAndTheirsToo() {
-        List<InvokeInstruction> calls = ClassFile.of().parse(Splicer.withHelpers(Caller.class)).methods().stream()
+        List<InvokeInstruction> calls = spliced(Caller.class).methods().stream()
                 .flatMap(method -> method.code().orElseThrow().elementStream())
                 .filter(InvokeInstruction.class::isInstance)
                 .map(InvokeInstruction.class::cast)
@@ -59,6 +60,22 @@ class SplicerTest {
                 calls.stream().map(call -> call.name().stringValue()).toList();
         assertTrue(
                 names.containsAll(List.of("Bits$load", "Conversions$convert", "Floats$toBfloat16")), names::toString);
+    }
+
+    @Test
+    void theBuildSplicesEachTemplateOnce() {
+        ClassModel built = Splicer.parse("dev/weft/memory/kernel/copy/ScalarTemplate");
+        assertTrue(
+                built.methods().stream().anyMatch(method -> method.methodName().equalsString("Bits$load")));
+        assertEquals(
+                built.methods().stream().map(SplicerTest::codeLength).toList(),
+                ClassFile.of().parse(Splicer.spliced(built)).methods().stream()
+                        .map(SplicerTest::codeLength)
+                        .toList());
+    }
+
+    private static ClassModel spliced(Class<?> type) {
+        return ClassFile.of().parse(Splicer.spliced(Splicer.parse(type.getName().replace('.', '/'))));
     }
 
     private static int codeLength(MethodModel method) {

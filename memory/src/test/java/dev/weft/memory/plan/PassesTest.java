@@ -17,6 +17,7 @@ import dev.weft.memory.kernel.copy.ShortRunRecipe;
 import dev.weft.memory.kernel.copy.ShuffleRecipe;
 import dev.weft.memory.kernel.copy.Sides;
 import dev.weft.memory.kernel.copy.TransposeRecipe;
+import dev.weft.memory.kernel.stubs.Simd;
 import dev.weft.memory.machine.Settings;
 import dev.weft.views.Layout;
 import dev.weft.views.Shape;
@@ -137,10 +138,11 @@ class PassesTest {
 
     @Test
     void aGatherTakesChannelsAsLinesAndWholeVectorsAsSteps() {
-        GatherMatcher.Gather gather = GatherMatcher.match(move(dense(4000, 3).transpose(), BYTES, FLOATS));
+        GatherMatcher.Gather gather =
+                new GatherMatcher(Simd.AVX2).match(move(dense(4000, 3).transpose(), BYTES, FLOATS));
         assertEquals("3 x (1 -> 16000)", gather.block().lines().toString());
         assertEquals(0, gather.nest().getLast().turnsPerStep() % 8);
-        assertNull(GatherMatcher.match(move(dense(4000, 3).slice(":7, 0"), BYTES, BYTES)));
+        assertNull(new GatherMatcher(Simd.AVX2).match(move(dense(4000, 3).slice(":7, 0"), BYTES, BYTES)));
     }
 
     @Test

@@ -1,13 +1,19 @@
 package dev.weft.memory.operation.index;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.weft.memory.DType;
 import dev.weft.memory.Indexing;
 import dev.weft.memory.Tensor;
+import dev.weft.memory.TestSettings;
 import dev.weft.memory.kernel.index.Action;
+import java.lang.foreign.Arena;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.SplittableRandom;
+import java.util.stream.LongStream;
+import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.PropertyDefaults;
@@ -59,6 +65,27 @@ class ByMaskTest {
                         .call(() -> Indexing.maskedAssign(target, mask, values, trial.threads))
                         .intValue());
         trial.assertSameMemory(expected, target);
+    }
+
+    /** The mask counts through the bytes, a bit to an element, so it holds every pattern of eight flags. */
+    @Example
+    void selectTakesEveryPatternOfFlagsAtEveryWidth() {
+        int size = 256 * Byte.SIZE + 3;
+        byte[] flags = new byte[size];
+        for (int k = 0; k < size; k++) {
+            flags[k] = (byte) ((((k / Byte.SIZE) >> (k % Byte.SIZE)) & 1) << (k / 3 % Byte.SIZE));
+        }
+        Tensor mask = Tensor.wrap(flags).reinterpret(DType.UINT8);
+        long[] set = LongStream.range(0, size).filter(k -> flags[(int) k] != 0).toArray();
+        for (DType dtype : List.of(DType.INT8, DType.INT16, DType.INT32, DType.INT64)) {
+            Tensor source =
+                    Tensor.wrap(new SplittableRandom(1).longs(size).toArray()).cast(Arena.ofAuto(), dtype);
+            for (int bits : TestSettings.WIDTHS) {
+                Tensor target = Tensor.allocate(Arena.ofAuto(), dtype, set.length);
+                TestSettings.at(bits).run(() -> Indexing.maskedSelect(source, mask, target));
+                assertTrue(source.take(0, set).contentEquals(target), dtype + " at " + bits + " bits");
+            }
+        }
     }
 
     private static Tensor mask(Trial trial, long[] extents) {
