@@ -32,15 +32,6 @@
   </dependencies>
 
   <build>
-    <pluginManagement>
-      <plugins>
-        <plugin>
-          <groupId>org.codehaus.mojo</groupId>
-          <artifactId>exec-maven-plugin</artifactId>
-          <version>3.5.1</version>
-        </plugin>
-      </plugins>
-    </pluginManagement>
     <plugins>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
@@ -63,6 +54,19 @@
                 <include>CopyPropertyTest</include>
                 <include>OverlapTest</include>
                 <include>ByIndexTest</include>
+                <include>PackedFieldsTest</include>
+                <include>ExpressionsConformanceTest</include>
+                <include>FormulaPropertyTest</include>
+                <include>FormulaFunctionsTest</include>
+                <include>FormulaTest</include>
+                <include>FormulaSourcesTest</include>
+                <include>StatisticsTest</include>
+                <include>BlockFormatTest</include>
+                <include>CodesTest</include>
+                <include>ShortRowsTest</include>
+                <include>ScalingTest</include>
+                <include>PackedWeightsTest</include>
+                <include>ResizeTest</include>
               </includes>
             </configuration>
           </execution>
@@ -94,7 +98,7 @@
                   <executable>sh</executable>
                   <arguments>
                     <argument>src/main/c/build.sh</argument>
-                    <argument>${project.build.outputDirectory}/dev/weft/stubs/internal/libweft.so</argument>
+                    <argument>${project.build.outputDirectory}/dev/weft/stubs/internal</argument>
                     <argument>${weft.c.strict}</argument>
                   </arguments>
                 </configuration>
@@ -132,7 +136,7 @@
                   <executable>sh</executable>
                   <arguments>
                     <argument>src/main/c/build.sh</argument>
-                    <argument>${sanitized}/dev/weft/stubs/internal/libweft.so</argument>
+                    <argument>${sanitized}/dev/weft/stubs/internal</argument>
                     <argument>true</argument>
                   </arguments>
                   <environmentVariables>

@@ -8,14 +8,12 @@
 
 enum { LANES = 16 };
 
-#define F16C __attribute__((target("avx2,f16c")))
-
-INLINE F16C void float32_to_float16(const char *in, char *out) {
+INLINE void float32_to_float16(const char *in, char *out) {
     __m128i low = _mm256_cvtps_ph((__m256)load(in), _MM_FROUND_TO_NEAREST_INT);
     store(out, _mm256_set_m128i(_mm256_cvtps_ph((__m256)load(in + 32), _MM_FROUND_TO_NEAREST_INT), low));
 }
 
-INLINE F16C void float16_to_float32(const char *in, char *out) {
+INLINE void float16_to_float32(const char *in, char *out) {
     store(out, (__m256i)_mm256_cvtph_ps(_mm_loadu_si128((const __m128i *)in)));
     store(out + 32, (__m256i)_mm256_cvtph_ps(_mm_loadu_si128((const __m128i *)(in + 16))));
 }
@@ -36,7 +34,7 @@ INLINE void float32_to_bfloat16(const char *in, char *out) {
 }
 
 /* Sixteen floats of 4 or 2 bytes as int16, truncated and saturated, with NaN as 0. What is too low gives the lowest int. */
-INLINE F16C __m256i shorts(const char *in, int width) {
+INLINE __m256i shorts(const char *in, int width) {
     __m256i ints[2];
     UNROLLED for (int k = 0; k < 2; k++) {
         __m256 floats =
@@ -59,7 +57,7 @@ INLINE void to_uint8(__m256i all, char *out) {
 }
 
 #define CAST(convert, in_width, out_width)                                                                             \
-    EXPORT F16C GRID_KERNEL(weft_##convert) {                                                                          \
+    EXPORT SIMD GRID_KERNEL(weft_##convert) {                                                                          \
         (void)constants, (void)source_column, (void)target_column, (void)cell;                                         \
         for (int64_t row = 0; row < rows; row++) {                                                                     \
             const char *in = source + (from + row * source_row);                                                       \
@@ -73,7 +71,7 @@ INLINE void to_uint8(__m256i all, char *out) {
     }
 
 #define TO_INTEGER(from, in_width, to, out_width)                                                                      \
-    INLINE F16C void from##_to_##to(const char *in, char *out) { to_##to(shorts(in, in_width), out); }                 \
+    INLINE void from##_to_##to(const char *in, char *out) { to_##to(shorts(in, in_width), out); }                 \
     CAST(from##_to_##to, in_width, out_width)
 
 CAST(float32_to_float16, 4, 2)

@@ -3,7 +3,7 @@
 
 #if defined(__x86_64__)
 
-enum { VECTOR = 32, UNROLL = 4 };
+enum { UNROLL = 4 };
 
 INLINE void move(char *target, const char *source, int64_t cell, int word, int exact) {
     if (exact) {
@@ -17,11 +17,11 @@ INLINE void move(char *target, const char *source, int64_t cell, int word, int e
 INLINE void fill(char *target, const char *source, int64_t bytes, int word) {
     char repeated[VECTOR];
     UNROLLED for (int at = 0; at < VECTOR; at += word) { memcpy(repeated + at, source, (size_t)word); }
-    __m256i vector = load(repeated);
+    vector all = load(repeated);
     for (int64_t at = 0; at < bytes - VECTOR; at += VECTOR) {
-        store(target + at, vector);
+        store(target + at, all);
     }
-    store(target + bytes - VECTOR, vector);
+    store(target + bytes - VECTOR, all);
 }
 
 INLINE void cells(const char *source, int64_t from, char *target, int64_t to, const struct nest *nest, int64_t cell,
@@ -52,7 +52,7 @@ INLINE void cells(const char *source, int64_t from, char *target, int64_t to, co
         cells(source, from, target, to, nest, cell, word, 0);                                                     \
     }
 
-EXPORT AVX2 NEST_KERNEL(weft_cells) {
+EXPORT SIMD NEST_KERNEL(weft_cells) {
     const struct nest *nest = constants;
     (void)table_at;
     WITH_WORD(1)

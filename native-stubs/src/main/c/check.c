@@ -23,22 +23,21 @@ INLINE int all_inside(const char *indices, int64_t extent, int width) {
     return (width == 4 ? _mm256_movemask_ps((__m256)signs) : _mm256_movemask_pd((__m256d)signs)) == 0;
 }
 
-INLINE int64_t first_outside(const char *indices, int64_t count, int64_t extent, int width) {
-    int64_t k = 0;
-    while (k + BLOCK / width <= count && all_inside(indices + k * width, extent, width)) {
+INLINE int64_t first_outside(const char *indices, int64_t k, int64_t end, int64_t extent, int width) {
+    while (k + BLOCK / width <= end && all_inside(indices + k * width, extent, width)) {
         k += BLOCK / width;
     }
-    while (k < count && index_of(indices, k, extent, width) < (uint64_t)extent) {
+    while (k < end && index_of(indices, k, extent, width) < (uint64_t)extent) {
         k++;
     }
     return k;
 }
 
-/* Returns the position of that index, or `count` if there is none. */
-EXPORT AVX2 int64_t weft_first_outside(const char *indices, int64_t width, const void *unused, int64_t count,
-                                       const void *also_unused, int64_t extent) {
+/* Returns the position of that index, or `end` if there is none. */
+EXPORT SIMD int64_t weft_first_outside(const char *indices, int64_t start, const void *unused, int64_t end,
+                                       const void *also_unused, int64_t extent, int64_t width) {
     (void)unused, (void)also_unused;
-    return width == 4 ? first_outside(indices, count, extent, 4) : first_outside(indices, count, extent, 8);
+    return width == 4 ? first_outside(indices, start, end, extent, 4) : first_outside(indices, start, end, extent, 8);
 }
 
 #endif

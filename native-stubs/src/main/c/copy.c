@@ -3,7 +3,7 @@
 
 #if defined(__x86_64__)
 
-enum { VECTOR = 32 };
+enum { AHEAD = 1024 };
 
 /* Cells of one to two words. Each prefetches its place in the next row, which no hardware would guess. */
 INLINE void short_cells(char *target, const char *source, int64_t cells, int64_t source_step, int64_t target_step,
@@ -15,7 +15,7 @@ INLINE void short_cells(char *target, const char *source, int64_t cells, int64_t
 }
 
 /* Cells of 16 to 64 bytes. */
-EXPORT AVX2 GRID_KERNEL(weft_copy_short) {
+EXPORT SIMD GRID_KERNEL(weft_copy_short) {
     (void)constants;
     /* Where the rows are neighbours in the source, as in a transpose, the next cache line is a few rows on. */
     int64_t ahead = source_row > 0 && source_row < LINE ? LINE + cell - 1 : source_row;
@@ -32,9 +32,11 @@ EXPORT AVX2 GRID_KERNEL(weft_copy_short) {
 }
 
 /* Cells of a cache line or more. Between its first and its last vector, the stores to a cell are aligned. */
-EXPORT AVX2 GRID_KERNEL(weft_copy) {
+EXPORT SIMD GRID_KERNEL(weft_copy) {
     (void)constants;
-    int64_t ahead = (1024 + cell - 1) / cell * source_column;
+    const int64_t turns = (AHEAD + cell - 1) / cell;
+    const int64_t ahead = cell > 4 * AHEAD ? AHEAD : turns * source_column;
+    const int64_t written_ahead = cell > 4 * AHEAD ? AHEAD : turns * target_column;
     for (int64_t row = 0; row < rows; row++) {
         const char *read = source + (from + row * source_row);
         char *written = target + (to + row * target_row);
@@ -44,7 +46,8 @@ EXPORT AVX2 GRID_KERNEL(weft_copy) {
             store(out, load(in));
             int64_t at = VECTOR - (int64_t)((uintptr_t)out % VECTOR);
             for (; at + LINE <= cell; at += LINE) {
-                prefetch(in, at + ahead);
+                prefetch_near(in, at + ahead);
+                prefetch_near(out, at + written_ahead);
                 copy_line(out + at, in + at);
             }
             if (at + VECTOR < cell) {

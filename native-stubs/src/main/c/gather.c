@@ -1,6 +1,9 @@
 /*
- * Any pattern of bytes, given as a table. Each half of a vector of the target is the OR of byte shuffles of some 16-byte
- * loads. That covers reversals, strides, channels, patches, transposes of odd cells, byte swaps and most widening casts.
+ * Any pattern of bytes, given as a table. Each vector of the target is put together from byte shuffles of some loads. That
+ * covers reversals, strides, channels, patches, transposes of odd cells, byte swaps and most widening casts.
+ *
+ * AVX2 shuffles within halves of a vector, so each half has its own loads. AVX-512 shuffles whole vectors, and masks its
+ * stores, so the target may have gaps.
  */
 #include "nest.h"
 
@@ -8,16 +11,49 @@
 
 #if defined(__x86_64__)
 
-enum { MOST_STEPS = 4, MOST_LINES = 4 };
+enum { MOST_STEPS = 4, MOST_LINES = 4, AHEAD = 1024 };
 
-/* A load, and what each vector of a group picks from it. The vectors lie on different lines of the target. */
+/*
+ * A load, and what each vector of a group picks from it: a negative index picks nothing. The vectors lie on different
+ * lines of the target, and `written` has a bit for each of their bytes.
+ */
 struct load {
     int64_t low, high;
     struct {
         int64_t target;
-        char picks[32];
+        uint64_t written;
+        char picks[VECTOR];
     } lines[];
 };
+
+#if WIDE
+INLINE vector fetch(const char *low, const char *high) { return (void)high, load(low); }
+
+INLINE vector pick(vector picked, vector loaded, vector picks) {
+    return _mm512_mask_permutexvar_epi8(picked, _mm512_cmpge_epi8_mask(picks, (vector){0}), picks, loaded);
+}
+
+INLINE void put(char *target, uint64_t written, vector bytes) {
+    if (written == UINT64_MAX) {
+        store(target, bytes);
+    } else {
+        _mm512_mask_storeu_epi8(target, written, bytes);
+    }
+}
+#else
+INLINE vector fetch(const char *low, const char *high) {
+    return _mm256_loadu2_m128i((const __m128i *)high, (const __m128i *)low);
+}
+
+INLINE vector pick(vector picked, vector loaded, vector picks) {
+    picked |= _mm256_shuffle_epi8(loaded, picks);
+    /* GCC would put off all the ORs to the end, and spill the shuffles meanwhile. */
+    __asm__ volatile("" : "+x"(picked));
+    return picked;
+}
+
+INLINE void put(char *target, uint64_t written, vector bytes) { (void)written, store(target, bytes); }
+#endif
 
 /* GatherTable.java writes this. Every group has the same number of lines and of loads. */
 struct table {
@@ -29,22 +65,19 @@ struct table {
 enum finish { AS_THEY_ARE, TO_FLOAT32, BYTE_TO_FLOAT16, BYTE_TO_BFLOAT16 };
 
 /* Both types hold a byte exactly. Scaling by the difference of the biases leaves a float16 in the middle bits. */
-INLINE __m256i half_float(__m256i ints, enum finish finish) {
-    __m256 floats = _mm256_cvtepi32_ps(ints);
-    return finish == BYTE_TO_BFLOAT16
-               ? _mm256_srli_epi32((__m256i)floats, 16)
-               : _mm256_srli_epi32((__m256i)_mm256_mul_ps(floats, _mm256_set1_ps(0x1p-112f)), 13);
+INLINE words half_float(words bytes, enum finish finish) {
+    floats exact = __builtin_convertvector((ints)bytes, floats);
+    return finish == BYTE_TO_BFLOAT16 ? (words)exact >> 16 : (words)(exact * 0x1p-112f) >> 13;
 }
 
-INLINE __m256i finished(__m256i lanes, __m256 scale, enum finish finish) {
+INLINE vector finished(vector lanes, float scale, enum finish finish) {
     if (finish == AS_THEY_ARE) {
         return lanes;
     }
     if (finish == TO_FLOAT32) {
-        return (__m256i)_mm256_mul_ps(_mm256_cvtepi32_ps(lanes), scale);
+        return (vector)(__builtin_convertvector((ints)lanes, floats) * scale);
     }
-    __m256i low = half_float(_mm256_and_si256(lanes, _mm256_set1_epi32(0xffff)), finish);
-    return _mm256_or_si256(low, _mm256_slli_epi32(half_float(_mm256_srli_epi32(lanes, 16), finish), 16));
+    return (vector)(half_float((words)lanes & 0xffff, finish) | half_float((words)lanes >> 16, finish) << 16);
 }
 
 /* What is the same for a whole call. All but the pointers are constants where this is inlined. */
@@ -53,7 +86,7 @@ struct form {
     int64_t loads;
     int lines;
     enum finish finish;
-    __m256 scale;
+    float scale;
 };
 
 /* Some steps that follow each other along the innermost loop, and share each read of the table. */
@@ -61,25 +94,26 @@ INLINE void steps(const char *source, int64_t read, char *target, int64_t writte
     const char *next = form.first;
     do {
         const struct load *first = (const struct load *)next;
-        __m256i lanes[MOST_LINES][MOST_STEPS] = {0};
+        vector lanes[MOST_LINES][MOST_STEPS] = {0};
         _Pragma("GCC unroll 4") for (int64_t left = form.loads; left > 0; left--) {
             const struct load *entry = (const struct load *)next;
             const char *low = source + entry->low, *high = source + entry->high;
             UNROLLED for (int k = 0; k < count; k++) {
-                __m256i both = _mm256_loadu2_m128i((const __m128i *)(high + k * read), (const __m128i *)(low + k * read));
+                vector loaded = fetch(low + k * read, high + k * read);
                 UNROLLED for (int line = 0; line < form.lines; line++) {
-                    lanes[line][k] =
-                        _mm256_or_si256(lanes[line][k], _mm256_shuffle_epi8(both, load(entry->lines[line].picks)));
-                    /* GCC would put off all the ORs to the end, and spill the shuffles meanwhile. */
-                    __asm__ volatile("" : "+x"(lanes[line][k]));
+                    lanes[line][k] = pick(lanes[line][k], loaded, load(entry->lines[line].picks));
                 }
             }
             next = (const char *)&entry->lines[form.lines];
         }
         UNROLLED for (int line = 0; line < form.lines; line++) {
             char *out = target + first->lines[line].target;
+            const uint64_t mask = first->lines[line].written;
             UNROLLED for (int k = 0; k < count; k++) {
-                store(out + k * written, finished(lanes[line][k], form.scale, form.finish));
+                if (WIDE || k % 2 == 0) {
+                    prefetch_near(out + k * written, AHEAD);
+                }
+                put(out + k * written, mask, finished(lanes[line][k], form.scale, form.finish));
             }
         }
     } while (next < form.end);
@@ -87,7 +121,7 @@ INLINE void steps(const char *source, int64_t read, char *target, int64_t writte
 
 INLINE void row(const char *source, char *target, const struct loop *loop, struct form form) {
     /* The vectors of so many steps stay in registers. */
-    const int count = form.lines <= 2 ? MOST_STEPS : MOST_STEPS / 2;
+    const int count = WIDE || form.lines <= 2 ? MOST_STEPS : MOST_STEPS / 2;
     const int64_t read = loop->source, written = loop->target;
     const int slides = loop->last_target != (loop->turns - 1) * written;
     int64_t from = 0, to = 0, left = loop->turns - slides;
@@ -120,10 +154,15 @@ INLINE void row(const char *source, char *target, const struct loop *loop, struc
 #define WITH_LINES(count) WITH(count, 1) WITH(count, 2) WITH(count, 3) WITH(count, 4) WITH(count, table->loads)
 
 INLINE void gather(const char *source, int64_t from, char *target, int64_t to, const struct nest *nest,
-                   const struct table *table, __m256 scale, enum finish finish) {
+                   const struct table *table, float scale, enum finish finish) {
     const struct load *entry = (const struct load *)table->entries;
     const char *first = table->entries;
     const char *end = first + table->groups * table->loads * ((const char *)&entry->lines[table->lines] - first);
+#if WIDE
+    WITH_ONE_GROUP(1, 1)
+    WITH_ONE_GROUP(1, 2)
+    WITH_ONE_GROUP(3, 1)
+#endif
     WITH_ONE_GROUP(2, 2)
     WITH_ONE_GROUP(3, 3)
     WITH_LINES(1)
@@ -134,9 +173,9 @@ INLINE void gather(const char *source, int64_t from, char *target, int64_t to, c
 
 /* In a cast to float32, the integers lie `cell` bits up in their lanes, which keeps their sign. */
 #define GATHER(name, finish)                                                                                           \
-    EXPORT AVX2 NEST_KERNEL(name) {                                                                                    \
+    EXPORT SIMD NEST_KERNEL(SIZED(name)) {                                                                             \
         gather(source, from, target, to, constants, (const void *)((const char *)constants + table_at),                \
-               _mm256_set1_ps(1.0f / (float)(1 << cell)), finish);                                                     \
+               1.0f / (float)(1 << cell), finish);                                                                     \
         return 0;                                                                                                      \
     }
 

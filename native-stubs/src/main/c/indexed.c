@@ -65,6 +65,16 @@ INLINE void add_short(enum action action, char *row, const char *dense, int64_t 
     }
 }
 
+INLINE void add_line(enum action action, char *row, const char *dense) {
+    UNROLLED for (int half = 0; half < LINE; half += LINE / 2) {
+        if (action == ADD_FLOAT32) {
+            ADD(__m256, row + half, dense + half);
+        } else {
+            ADD(__m256d, row + half, dense + half);
+        }
+    }
+}
+
 /* Applies the action to one row of a cache line or more, and prefetches the row that is `ahead` bytes from it. */
 INLINE void apply(enum action action, char *row, char *dense, int64_t bytes, int64_t ahead) {
     if (action == STREAMED_TAKE) {
@@ -83,13 +93,7 @@ INLINE void apply(enum action action, char *row, char *dense, int64_t bytes, int
             continue;
         }
         prefetch(dense, at + AHEAD);
-        UNROLLED for (int half = 0; half < LINE; half += LINE / 2) {
-            if (action == ADD_FLOAT32) {
-                ADD(__m256, row + at + half, dense + at + half);
-            } else {
-                ADD(__m256d, row + at + half, dense + at + half);
-            }
-        }
+        add_line(action, row + at, dense + at);
     }
     prefetch(row, ahead + bytes - 1);
     if (at < bytes && (action == TAKE || action == PUT)) {
@@ -210,7 +214,7 @@ enum { NEAR_TABLE = 256 << 10 };
 /* Rows up to this length are never shared out by their address, and are over before the ring of long_rows would pay. */
 enum { LONGEST_SHORT = 256 };
 
-/* Sums of less than a cache line, and copies of one to two words or, if the word is a line, of a few of them. */
+/* Sums of less than a cache line and copies of one to two words or, if the word is a line, rows of a few of them. */
 INLINE int64_t short_rows(enum action action, char *table, char *stream, const char *indices, int64_t count,
                           int64_t extent, int64_t step, int64_t bytes, int word, int width) {
     const int64_t prefetched = extent * (step < 0 ? -step : step) <= NEAR_TABLE ? 0 : count - MOST_AHEAD;
@@ -236,7 +240,11 @@ INLINE int64_t short_rows(enum action action, char *table, char *stream, const c
         }
         char *row = table + (int64_t)index * step, *dense = stream + k * bytes;
         if (adds(action)) {
-            add_short(action, row, dense, bytes);
+            int64_t at = 0;
+            for (; word == LINE && at + LINE <= bytes; at += LINE) {
+                add_line(action, row + at, dense + at);
+            }
+            add_short(action, row + at, dense + at, bytes - at);
             continue;
         }
         char *target = takes(action) ? dense : row, *source = takes(action) ? row : dense;
@@ -266,7 +274,7 @@ INLINE int64_t any_rows(enum action action, char *table, int64_t table_at, char 
                         int64_t count, int64_t extent, int64_t step, int64_t bytes, int64_t low, int64_t high,
                         int width) {
     char *first = table + table_at;
-    if (bytes >= LINE && bytes <= LONGEST_SHORT && (action == TAKE || action == PUT)) {
+    if (bytes >= LINE && bytes <= LONGEST_SHORT && action != STREAMED_TAKE && action != STREAMED_PUT) {
         return SHORT_ROWS(LINE);
     }
     if (bytes >= LINE) {
@@ -293,7 +301,7 @@ INLINE int64_t any_rows(enum action action, char *table, int64_t table_at, char 
 }
 
 #define INDEXED(name, action, width)                                                                                   \
-    EXPORT AVX2 INDEX_KERNEL(name##_##width) {                                                                         \
+    EXPORT SIMD INDEX_KERNEL(name##_##width) {                                                                         \
         int64_t done = any_rows(action, table, table_at, stream + stream_at, indices + index_at, count, extent, step,  \
                                 bytes, low, high, width);                                                              \
         _mm_sfence();                                                                                                  \

@@ -10,7 +10,7 @@ struct call {
     char constants[];
 };
 
-EXPORT AVX2 NEST_KERNEL(weft_repeat) {
+EXPORT SIMD NEST_KERNEL(weft_repeat) {
     (void)cell;
     const struct nest *nest = constants;
     const struct call *call = (const void *)((const char *)constants + table_at);

@@ -35,7 +35,7 @@ INLINE void two_steps(const char *const *lines, int64_t read, int64_t apart, cha
                        : half < outputs   ? _mm256_blend_epi32(a, b, 0xf0)
                                           : _mm256_permute2x128_si256(a, b, 0x31);
         if (streams) {
-            _mm256_stream_si256((__m256i *)(target + half * HALF), pair);
+            stream(target + half * HALF, pair);
         } else {
             store(target + half * HALF, pair);
         }
@@ -89,7 +89,7 @@ INLINE void shuffle(const char *source, int64_t source_column, char *target, int
  * follow rows that run backward or lie apart, so the next one is prefetched. With a `cell` other than 0, a step of one
  * output streams its aligned rows.
  */
-EXPORT AVX2 GRID_KERNEL(weft_shuffle) {
+EXPORT SIMD GRID_KERNEL(weft_shuffle) {
     const struct pattern *pattern = constants;
     const int64_t ahead = rows > 1 ? source_row : 0;
     for (int64_t row = 0; row < rows; row++) {

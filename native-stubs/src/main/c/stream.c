@@ -33,7 +33,7 @@ INLINE void stream_adjacent(char *target, const char *source, int64_t cells, int
 }
 
 /* Cells of a cache line or more. */
-EXPORT AVX2 GRID_KERNEL(weft_stream) {
+EXPORT SIMD GRID_KERNEL(weft_stream) {
     (void)constants;
     int64_t turns = (AHEAD + cell - 1) / cell;
     int64_t ahead = cell > 2 * AHEAD ? AHEAD : turns * source_column;
@@ -60,16 +60,15 @@ EXPORT AVX2 GRID_KERNEL(weft_stream) {
 
 /* Reads the gap after each element too, so the last one of a row is left to the scalar loop. */
 INLINE void stream_alternate(char *target, const char *source, int64_t bytes, int width) {
-    const int64_t vector = sizeof(__m256i);
     int64_t at = 0;
     for (; at < bytes && (uintptr_t)(target + at) % LINE != 0; at += width) {
         memcpy(target + at, source + 2 * at, (size_t)width);
     }
-    for (int64_t end = at + (bytes - at - 1) / LINE * LINE; at < end; at += vector) {
-        __m256i low = load(source + 2 * at), high = load(source + 2 * at + vector);
+    for (int64_t end = at + (bytes - at - 1) / LINE * LINE; at < end; at += VECTOR) {
+        __m256i low = load(source + 2 * at), high = load(source + 2 * at + VECTOR);
         __m256i picked = width == 4 ? (__m256i)_mm256_shuffle_ps((__m256)low, (__m256)high, 0x88)
                                     : _mm256_unpacklo_epi64(low, high);
-        _mm256_stream_si256((__m256i *)(target + at), _mm256_permute4x64_epi64(picked, 0xd8));
+        stream(target + at, _mm256_permute4x64_epi64(picked, 0xd8));
     }
     for (; at < bytes; at += width) {
         memcpy(target + at, source + 2 * at, (size_t)width);
@@ -77,7 +76,7 @@ INLINE void stream_alternate(char *target, const char *source, int64_t bytes, in
 }
 
 /* Every second element of 4 or 8 bytes, such as the real parts of complex numbers, into a dense row. */
-EXPORT AVX2 GRID_KERNEL(weft_stream_alternate) {
+EXPORT SIMD GRID_KERNEL(weft_stream_alternate) {
     (void)constants, (void)source_column, (void)target_column;
     for (int64_t row = 0; row < rows; row++) {
         const char *read = source + (from + row * source_row);

@@ -3,40 +3,18 @@
  * element of 1, 2, 4 or 8 bytes. A block is 32 bytes of rows by 16 bytes of columns, and the grid holds at least one.
  * The last block along a loop slides back over cells already moved.
  */
-#include "weft.h"
+#include "zip.h"
 
 #if defined(__x86_64__)
 
-enum { HALF = 16, BUFFERED_BYTES = 1024 };
-
-INLINE __m256i zip(__m256i a, __m256i b, int upper, int width) {
-    switch (width) {
-    case 1:
-        return upper ? _mm256_unpackhi_epi8(a, b) : _mm256_unpacklo_epi8(a, b);
-    case 2:
-        return upper ? _mm256_unpackhi_epi16(a, b) : _mm256_unpacklo_epi16(a, b);
-    case 4:
-        return upper ? _mm256_unpackhi_epi32(a, b) : _mm256_unpacklo_epi32(a, b);
-    default:
-        return upper ? _mm256_unpackhi_epi64(a, b) : _mm256_unpacklo_epi64(a, b);
-    }
-}
+enum { BUFFERED_BYTES = 1024 };
 
 /* Unpacks stay within halves of a vector, so the loads put two squares side by side, and no lane has to cross. */
 INLINE void block(const char *source, int64_t source_row, char *target, int64_t target_column, int width) {
     const int side = HALF / width;
-    __m256i lines[HALF];
-    UNROLLED for (int k = 0; k < side; k++) {
-        const char *row = source + k * source_row;
-        lines[k] = _mm256_loadu2_m128i((const __m128i *)(row + side * source_row), (const __m128i *)row);
-    }
-    UNROLLED for (int round = 0; round < __builtin_ctz((unsigned)side); round++) {
-        __m256i zipped[HALF];
-        UNROLLED for (int k = 0; k < side; k++) {
-            zipped[k] = zip(lines[k / 2], lines[k / 2 + side / 2], k % 2, width);
-        }
-        UNROLLED for (int k = 0; k < side; k++) { lines[k] = zipped[k]; }
-    }
+    vector lines[HALF];
+    UNROLLED for (int k = 0; k < side; k++) { lines[k] = load_lanes(source + k * source_row, side * source_row); }
+    zip(lines, side, side, width);
     UNROLLED for (int k = 0; k < side; k++) { store(target + k * target_column, lines[k]); }
 }
 
@@ -45,18 +23,19 @@ enum reading { CACHED, PREFETCHED, BUFFERED };
 /* `blocks` blocks, one below the other, all along the columns. */
 INLINE void strip(const char *source, int64_t source_row, char *target, int64_t target_column, int64_t columns,
                   int blocks, int prefetches, int width) {
-    const int side = HALF / width;
+    const int side = HALF / width, height = VECTOR / width;
     for (int64_t next = 0; next < columns; next += side) {
         int64_t column = min(next, columns - side);
         if (prefetches) {
             /* Four blocks span a cache line, so each asks for a quarter of the next strip's rows. */
-            UNROLLED for (int k = 0; k < side / 2; k++) {
-                prefetch(source, (2 * side + next / side % 4 * side / 2 + k) * source_row + (next * width & -LINE));
+            UNROLLED for (int k = 0; k < height / 4; k++) {
+                prefetch(source, (height + next / side % 4 * height / 4 + k) * source_row + (next * width & -LINE));
             }
+            UNROLLED for (int k = 0; k < side; k++) { prefetch(target, (column + k) * target_column + 2 * LINE - 1); }
         }
         UNROLLED for (int k = 0; k < blocks; k++) {
-            block(source + (2 * side * k * source_row + column * width), source_row,
-                  target + (column * target_column + 2 * HALF * k), target_column, width);
+            block(source + (height * k * source_row + column * width), source_row,
+                  target + (column * target_column + VECTOR * k), target_column, width);
         }
     }
 }
@@ -65,10 +44,10 @@ INLINE void strip(const char *source, int64_t source_row, char *target, int64_t 
 INLINE void buffered_strip(const char *source, int64_t source_row, char *target, int64_t target_column,
                            int64_t columns, int width) {
     enum { PITCH = BUFFERED_BYTES + LINE };
-    _Alignas(LINE) char buffer[2 * HALF * PITCH];
+    _Alignas(LINE) char buffer[VECTOR * PITCH];
     for (int64_t done = 0, total = columns * width; done < total;) {
         int64_t bytes = total - done <= BUFFERED_BYTES + LINE ? total - done : BUFFERED_BYTES;
-        for (int first = 0; first < 2 * HALF / width; first += 4) {
+        for (int first = 0; first < VECTOR / width; first += 4) {
             for (int64_t next = 0; next < bytes; next += LINE) {
                 int64_t at = min(next, bytes - LINE);
                 UNROLLED for (int row = first; row < first + 4; row++) {
@@ -83,7 +62,7 @@ INLINE void buffered_strip(const char *source, int64_t source_row, char *target,
 
 INLINE void transpose(const char *source, int64_t source_row, char *target, int64_t target_column, int64_t rows,
                       int64_t columns, enum reading reading, int width) {
-    const int height = 2 * HALF / width;
+    const int height = VECTOR / width;
     int64_t next = 0;
     /* Each strip prefetches the one below it, which leaves the first. */
     for (int64_t at = 0; reading == PREFETCHED && at < columns * width; at += LINE) {
@@ -92,7 +71,7 @@ INLINE void transpose(const char *source, int64_t source_row, char *target, int6
         }
     }
     /* Two blocks fill the target's cache lines at one visit. */
-    for (; reading == CACHED && next + 2 * height <= rows; next += 2 * height) {
+    for (; !WIDE && reading == CACHED && next + 2 * height <= rows; next += 2 * height) {
         strip(source + next * source_row, source_row, target + next * width, target_column, columns, 2, 0, width);
     }
     for (; next < rows; next += height) {
@@ -113,7 +92,7 @@ INLINE void transpose(const char *source, int64_t source_row, char *target, int6
         return 0
 
 #define TRANSPOSE(name, reading)                                                                                       \
-    EXPORT AVX2 GRID_KERNEL(name) {                                                                                    \
+    EXPORT SIMD GRID_KERNEL(SIZED(name)) {                                                                             \
         (void)constants, (void)source_column, (void)target_row;                                                        \
         switch (cell) {                                                                                                \
             WITH_WIDTH(1, reading);                                                                                    \

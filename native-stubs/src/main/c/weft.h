@@ -1,8 +1,9 @@
 /*
  * Kernels for what Java cannot say. The caller plans, and proves every range before it calls.
  *
- * The library builds anywhere. Its kernels are compiled for AVX2 whatever the compiler's target, and weft_supported
- * tells at run time whether they may be called.
+ * The library builds anywhere. Its kernels are compiled for AVX2 whatever the compiler's target, and weft_vector_bits
+ * tells at run time whether they may be called. Where AVX-512 is faster, NAME_512.c compiles NAME.c again with
+ * WIDE set, and the names of its functions then end in _512.
  */
 #ifndef WEFT_H
 #define WEFT_H
@@ -28,41 +29,75 @@ enum { LINE = 64 };
 #if defined(__x86_64__)
 #include <immintrin.h>
 
-#define AVX2 __attribute__((target("avx2")))
-#define INLINE static inline __attribute__((always_inline)) AVX2
+#ifndef WIDE
+#define WIDE 0
+#endif
+
+#if WIDE
+#define SIMD __attribute__((target("avx512f,avx512bw,avx512dq,avx512vl,avx512vbmi,f16c")))
+#define SIZED(name) name##_512
+enum { VECTOR = 64 };
+typedef __m512i vector;
+#else
+#define SIMD __attribute__((target("avx2,f16c")))
+#define SIZED(name) name
+enum { VECTOR = 32 };
+typedef __m256i vector;
+#endif
+
+typedef int32_t ints __attribute__((vector_size(VECTOR)));
+typedef uint32_t words __attribute__((vector_size(VECTOR)));
+typedef float floats __attribute__((vector_size(VECTOR)));
+
+#define INLINE static inline __attribute__((always_inline)) SIMD
 #define UNROLLED _Pragma("GCC unroll 16")
 
 INLINE int64_t min(int64_t a, int64_t b) { return a < b ? a : b; }
 
-INLINE __m256i load(const char *at) { return _mm256_loadu_si256((const __m256i *)at); }
+typedef vector unaligned __attribute__((aligned(1), may_alias));
 
-INLINE void store(char *at, __m256i vector) { _mm256_storeu_si256((__m256i *)at, vector); }
+INLINE vector load(const char *at) { return *(const unaligned *)at; }
+
+INLINE void store(char *at, vector stored) { *(unaligned *)at = stored; }
+
+/* Writes an aligned vector without reading its cache line first. A kernel that streams ends with _mm_sfence. */
+INLINE void stream(char *at, vector stored) {
+#if WIDE
+    _mm512_stream_si512((vector *)at, stored);
+#else
+    _mm256_stream_si256((vector *)at, stored);
+#endif
+}
 
 /* A prefetch never faults, so it may point anywhere. Integers keep that clear of the rules for pointers. */
 INLINE void prefetch(const char *base, int64_t offset) {
     __builtin_prefetch((const void *)((uintptr_t)base + (uintptr_t)offset), 0, 2);
 }
 
+/* The same into the first-level cache, for a line that is needed soon. A store that misses holds up all later ones. */
+INLINE void prefetch_near(const char *base, int64_t offset) {
+    __builtin_prefetch((const void *)((uintptr_t)base + (uintptr_t)offset), 0, 3);
+}
+
 INLINE void copy_line(char *target, const char *source) {
-    store(target, load(source));
-    store(target + LINE / 2, load(source + LINE / 2));
+    UNROLLED for (int at = 0; at < LINE; at += VECTOR) { store(target + at, load(source + at)); }
 }
 
 /* Copies from `word` to twice as many bytes, in two moves that may overlap. The word is a constant. */
 INLINE void copy_ends(char *target, const char *source, int64_t bytes, int word) {
     if (word == sizeof(__m256i)) {
-        store(target, load(source));
-        store(target + bytes - word, load(source + bytes - word));
+        /* The compiler would make a memcpy of this length two moves. */
+        _mm256_storeu_si256((__m256i *)target, _mm256_loadu_si256((const __m256i *)source));
+        _mm256_storeu_si256((__m256i *)(target + bytes - word),
+                            _mm256_loadu_si256((const __m256i *)(source + bytes - word)));
     } else {
         memcpy(target, source, (size_t)word);
         memcpy(target + bytes - word, source + bytes - word, (size_t)word);
     }
 }
 
-/* Writes an aligned cache line without reading it first. A kernel that streams ends with _mm_sfence. */
 INLINE void stream_line(char *target, const char *source) {
-    _mm256_stream_si256((__m256i *)target, load(source));
-    _mm256_stream_si256((__m256i *)(target + LINE / 2), load(source + LINE / 2));
+    UNROLLED for (int at = 0; at < LINE; at += VECTOR) { stream(target + at, load(source + at)); }
 }
 
 /* An index, counted from the start of the axis. It is inside the axis if it is below the extent. */

@@ -6,7 +6,7 @@ import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
 import dev.weft.memory.DType;
 import dev.weft.memory.Tensor;
 import dev.weft.stubs.internal.Gemm;
-import java.lang.foreign.Arena;
+import dev.weft.stubs.internal.Libraries;
 import java.lang.foreign.SymbolLookup;
 import org.jspecify.annotations.Nullable;
 
@@ -32,7 +32,7 @@ public final class Blas {
      */
     public static Blas load(String library) {
         try {
-            return of(SymbolLookup.libraryLookup(library, Arena.global()));
+            return of(Libraries.open(library));
         } catch (IllegalArgumentException e) {
             throw new IllegalArgumentException(
                     "load BLAS \"" + library + "\": " + e.getMessage()
@@ -44,6 +44,8 @@ public final class Blas {
 
     /**
      * Links to a library that you have loaded. Its integers may have 32 or 64 bits. Linking is slow, so keep the result.
+     * A routine's name may end in {@code 64_} or {@code _64}, or start with {@code scipy_} as in the wheels of NumPy
+     * and SciPy. For other names, pass a look-up that renames them.
      *
      * @throws IllegalArgumentException if it lacks {@code cblas_sgemm} or {@code cblas_dgemm}
      */

@@ -3,13 +3,14 @@ package dev.weft.stubs;
 import dev.weft.memory.Tensor;
 import dev.weft.stubs.internal.Exports;
 import dev.weft.stubs.internal.Imports;
+import dev.weft.stubs.internal.ManagedTensor;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
 
 /**
- * Shares tensors with other libraries, without a copy, through DLPack's {@code DLManagedTensorVersioned}. It needs
- * native access, but not the C kernels.
+ * Shares tensors with other libraries, without a copy, through DLPack's {@code DLManagedTensorVersioned} or
+ * the older {@code DLManagedTensor}, which has no version. It needs native access, but not the C kernels.
  *
  * <p>Whoever holds such a structure must call its deleter once, or hand it to one consumer that will. To give up one
  * that no one took, import it into an arena and close that. Once the JVM has begun to shut down, the deleters of exports
@@ -20,14 +21,16 @@ public final class DLPack {
 
     /**
      * Views another library's tensor, and calls its deleter when the arena closes: for an automatic arena once the
-     * collector finds it unused, and for the global one never. The view is read-only if the structure says so.
+     * collector finds it unused, and for the global one never. The view is read-only if the structure says so, which one
+     * without a version cannot: do not write to what its producer holds immutable, such as an array of JAX.
      * As the imports in automatic arenas grow, this call asks for a collection.
      *
-     * <p>This call takes the structure over even if it throws, and has then called the deleter already. Only what it
-     * cannot read stays yours: a {@code DLManagedTensor}, which has no version, and anything without native access.
+     * <p>This call takes the structure over even if it throws, and has then called the deleter already. Only without native
+     * access does it stay yours.
      *
-     * @param managed the address of a {@code DLManagedTensorVersioned}; the segment's size does not matter
-     * @throws IllegalArgumentException if the address is null, the structure has no version or a major one other than
+     * @param managed the address of a {@code DLManagedTensorVersioned} or a {@code DLManagedTensor}, which
+     *     this call tells apart; the segment's size does not matter
+     * @throws IllegalArgumentException if the address is null, the structure has a major version other than
      *     1, the memory is neither the CPU's nor pinned host memory, no {@code DType} matches the element type, an
      *     element has several lanes, the rank is past 64, or the shape, the strides and the data pointer describe no
      *     range of addresses
@@ -47,7 +50,7 @@ public final class DLPack {
      * @throws IllegalArgumentException if its arena is shared or confined, or it cannot be exported with one
      */
     public static MemorySegment exportTensor(Tensor tensor) {
-        return Exports.publish(tensor, null);
+        return Exports.publish(ManagedTensor.VERSIONED, tensor, null);
     }
 
     /**
@@ -64,6 +67,26 @@ public final class DLPack {
      * @throws IllegalStateException if the arena is closed
      */
     public static MemorySegment exportTensor(Tensor tensor, Arena arena) {
-        return Exports.publish(tensor, Objects.requireNonNull(arena, "arena"));
+        return Exports.publish(ManagedTensor.VERSIONED, tensor, Objects.requireNonNull(arena, "arena"));
+    }
+
+    /**
+     * Does what {@link #exportTensor(Tensor)} does, for a consumer that knows only the older structure, such as JAX.
+     *
+     * @return the address of a {@code DLManagedTensor}, valid until its deleter is called
+     * @throws IllegalArgumentException also if the export would be read-only, which this structure cannot say
+     */
+    public static MemorySegment exportUnversioned(Tensor tensor) {
+        return Exports.publish(ManagedTensor.UNVERSIONED, tensor, null);
+    }
+
+    /**
+     * Does what {@link #exportTensor(Tensor, Arena)} does, for a consumer that knows only the older structure.
+     *
+     * @return the address of a {@code DLManagedTensor}, valid until its deleter is called
+     * @throws IllegalArgumentException also if the export would be read-only, which this structure cannot say
+     */
+    public static MemorySegment exportUnversioned(Tensor tensor, Arena arena) {
+        return Exports.publish(ManagedTensor.UNVERSIONED, tensor, Objects.requireNonNull(arena, "arena"));
     }
 }

@@ -16,7 +16,7 @@ public final class HugePages {
      * Returns an allocator of zeroed segments that live as long as the arena. Each takes whole pages of 2 MiB, so use
      * it for large ones.
      *
-     * <p>The arena itself allocates where huge pages cannot be asked for: on a system other than Linux, without native
+     * <p>The arena itself allocates where huge pages cannot be asked for: anywhere but on Linux on x86-64 or AArch64, without native
      * access, and if it is an automatic arena or one of your own, which must account for its memory.
      */
     public static SegmentAllocator allocator(Arena arena) {

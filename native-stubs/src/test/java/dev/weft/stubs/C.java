@@ -26,13 +26,14 @@ record C(SymbolLookup library) {
             .asSpreader(MemorySegment[].class, MOST);
 
     /** Builds a library from a C file among the resources, or says that these tests cannot run. */
-    static Path compile(Class<?> tests, String resource, Path folder) throws IOException, InterruptedException {
+    static Path compile(Class<?> tests, String resource, Path folder, String... flags)
+            throws IOException, InterruptedException {
         Path source = folder.resolve(resource);
         Path library = folder.resolve(resource + ".so");
         try (InputStream text = C.class.getResourceAsStream(resource)) {
             Files.copy(text, source);
         }
-        String compile = "${CC:-cc} -std=c11 -pthread -fPIC -shared -o \"$0\" \"$1\"";
+        String compile = "${CC:-cc} -std=c11 -pthread -fPIC -shared -o \"$0\" \"$1\" " + String.join(" ", flags);
         Child compiler;
         try {
             compiler = Child.run(List.of("sh", "-c", compile, library.toString(), source.toString()));
@@ -44,6 +45,13 @@ record C(SymbolLookup library) {
                     tests, "It needs a C compiler: " + compiler.output(), Boolean.getBoolean("weft.c.strict"));
         }
         return library;
+    }
+
+    /** Marks an ELF library as one for RISC-V. */
+    static Path forAnotherCpu(Path library) throws IOException {
+        byte[] bytes = Files.readAllBytes(library);
+        bytes[18] = (byte) 243; // e_machine
+        return Files.write(library, bytes);
     }
 
     static C load(Path library) {

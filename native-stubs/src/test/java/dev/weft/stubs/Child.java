@@ -18,6 +18,10 @@ record Child(int status, String output) {
 
     /** The command for a JVM on this class path. The flags are separated by spaces. */
     static List<String> java(String flags, Class<?> main, String... arguments) {
+        return java(System.getProperty("java.class.path"), flags, main, arguments);
+    }
+
+    static List<String> java(String classPath, String flags, Class<?> main, String... arguments) {
         List<String> command = new ArrayList<>();
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         if (!flags.contains("jdk.incubator.vector")) {
@@ -25,7 +29,7 @@ record Child(int status, String output) {
             command.add("-XX:TieredStopAtLevel=1");
         }
         command.addAll(List.of(flags.split(" ")));
-        command.addAll(List.of("-cp", System.getProperty("java.class.path"), main.getName()));
+        command.addAll(List.of("-cp", classPath, main.getName()));
         command.addAll(List.of(arguments));
         return command;
     }

@@ -20,6 +20,7 @@ class DLPackExitTest {
     enum Ending {
         MAIN_RETURNS,
         SYSTEM_EXIT,
+        MAIN_RETURNS_AFTER_AN_EXPORT_WITHOUT_A_VERSION,
         FIRST_EXPORT_IN_A_SHUTDOWN_HOOK
     }
 
@@ -48,6 +49,11 @@ class DLPackExitTest {
             };
             switch (Ending.valueOf(args[1])) {
                 case MAIN_RETURNS -> export.run();
+                case MAIN_RETURNS_AFTER_AN_EXPORT_WITHOUT_A_VERSION -> {
+                    C c = C.load(Path.of(args[0]));
+                    Tensor tensor = Tensor.allocate(Arena.ofAuto(), DType.INT8, 3);
+                    c.call("release_at_exit", c.call("from_legacy", DLPack.exportUnversioned(tensor)));
+                }
                 case SYSTEM_EXIT -> {
                     export.run();
                     System.exit(0);

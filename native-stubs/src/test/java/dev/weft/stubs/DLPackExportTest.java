@@ -89,6 +89,31 @@ class DLPackExportTest {
         assertEquals(1, closings.get());
     }
 
+    @Test
+    void theStructureWithoutAVersionSharesAnArenaWithTheOther() {
+        Arena arena = watched(Arena.ofShared());
+        Tensor tensor = numbers(arena);
+        MemorySegment versioned = DLPack.exportTensor(tensor, arena);
+        MemorySegment managed = MemorySegment.ofAddress(
+                peer.call("from_legacy", DLPack.exportUnversioned(tensor.slice("::-2, 4:1:-1"), arena)));
+        peer.call("release", versioned);
+        assertThrows(IllegalStateException.class, arena::close);
+        assertEquals("v0.0 flags 0 device 1:0 type 0:32x1 2@-12 3@-1", peer.text("describe", managed));
+        assertEquals(8, read(managed, 5));
+        assertEquals(0, peer.call("release_on_new_thread", managed));
+        assertEquals(1, closings.get());
+    }
+
+    @Test
+    void whatIsReadOnlyNeedsAVersion() {
+        try (Arena arena = Arena.ofShared()) {
+            Tensor tensor = numbers(arena);
+            Tensor readOnly = Tensor.wrap(tensor.segment().asReadOnly(), DType.INT32, tensor.shape());
+            refuses("it is read-only", () -> DLPack.exportUnversioned(readOnly, arena));
+            refuses("it repeats elements", () -> DLPack.exportUnversioned(tensor.broadcast(2, 4, 6), arena));
+        }
+    }
+
     enum Source {
         ALLOCATION,
         SLICE,

@@ -170,13 +170,38 @@ class DLPackImportTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"2 3, 139637976731648", "2 3, 139637976727553", "0, 0", ", 4096"})
-    void leavesTheStructureWithoutAVersionAlone(String shape, long data) {
-        MemorySegment legacy =
-                MemorySegment.ofAddress(peer.call("produce_legacy", data, numbers(shape).length, list(shape)));
-        String message = assertThrows(IllegalArgumentException.class, () -> DLPack.importTensor(legacy, Arena.ofAuto()))
+    @CsvSource(delimiter = '|', textBlock = """
+        2 3 |        |                | 1 | 0 1 2 3 4 5
+        2 3 | -10 -2 | byte_offset=80 | 1 | 20 18 16 10 8 6
+            |        | byte_offset=28 | 1 | 7
+        0 3 |        | data=0         | 1 |
+        0   |        | data=1         | 1 |
+        2   |        | deleter=0      | 0 | 0 1
+        """)
+    void readsTheStructureWithoutAVersion(String shape, String strides, String fields, int deletions, String values) {
+        try (Arena arena = Arena.ofConfined()) {
+            Tensor tensor = DLPack.importTensor(unversioned(produce(shape, strides, fields)), arena);
+            assertEquals(Shape.of(numbers(shape)), tensor.shape());
+            assertArrayEquals(numbers(values), tensor.toLongArray());
+            assertFalse(tensor.segment().isReadOnly());
+            assertEquals(0, deletions());
+        }
+        assertEquals(deletions, deletions());
+    }
+
+    @ParameterizedTest
+    @CsvSource({"device=2, device of type 2", "lanes=4, 4 lanes", "lanes=32768, 32768 lanes", "ndim=-1, rank -1"})
+    void refusesOneWithoutAVersionAndStillDeletesOnce(String field, String cause) {
+        MemorySegment managed = unversioned(produce("2 3", null, field));
+        String message = assertThrows(
+                        IllegalArgumentException.class, () -> DLPack.importTensor(managed, Arena.global()))
                 .getMessage();
-        assertTrue(message.contains("it is a DLManagedTensor, which has no version"), message);
+        assertTrue(message.contains(cause), message);
+        assertEquals(1, deletions());
+    }
+
+    private static MemorySegment unversioned(MemorySegment managed) {
+        return MemorySegment.ofAddress(peer.call("as_legacy", managed));
     }
 
     private long deletions() {

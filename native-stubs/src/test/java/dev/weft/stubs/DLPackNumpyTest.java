@@ -1,6 +1,5 @@
 package dev.weft.stubs;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
@@ -8,7 +7,6 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.weft.memory.DType;
 import dev.weft.memory.Tensor;
-import java.io.InputStream;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
@@ -25,10 +23,7 @@ class DLPackNumpyTest {
 
     @BeforeAll
     static void start() throws Exception {
-        python = Python.start(DLPackNumpyTest.class);
-        try (InputStream script = Python.class.getResourceAsStream("dlpack_peer.py")) {
-            python.run(new String(script.readAllBytes(), UTF_8));
-        }
+        python = Python.start(DLPackNumpyTest.class, "numpy");
         python.run("import threading, weakref");
     }
 
@@ -37,7 +32,7 @@ class DLPackNumpyTest {
     void viewsAreTheSameOnBothSides(String slice) {
         python.run("expected = np.arange(60, dtype='int32').reshape(3, 4, 5).transpose(0, 2, 1)[" + slice + "]");
         Arena arena = Arena.ofShared();
-        Tensor theirs = receive("expected", arena);
+        Tensor theirs = python.take("expected", arena);
         assertEquals(python.eval("list(expected.shape)"), theirs.shape().toString());
         assertEquals(python.eval("expected.ravel().tolist()"), Arrays.toString(theirs.toIntArray()));
 
@@ -53,7 +48,7 @@ class DLPackNumpyTest {
     @EnumSource(mode = EnumSource.Mode.MATCH_NONE, names = "FLOAT8.*|BFLOAT16")
     void everyTypeOfNumpyGoesThereAndBack(DType dtype) {
         Arena arena = Arena.ofShared();
-        Tensor tensor = receive("np.array([0, 9, 1], dtype='" + dtype + "')[::-2]", arena);
+        Tensor tensor = python.take("np.array([0, 9, 1], dtype='" + dtype + "')[::-2]", arena);
         assertEquals(dtype, tensor.dtype());
         assertEquals(1, tensor.getReal(0));
         assertEquals(0, tensor.getReal(1));
@@ -66,7 +61,7 @@ class DLPackNumpyTest {
     void numpysMemoryIsSharedAndLivesUntilTheArenaCloses() throws InterruptedException {
         python.run("array = np.zeros((2, 3)); alive = weakref.ref(array)");
         Arena arena = Arena.ofShared();
-        Tensor tensor = receive("array.T", arena);
+        Tensor tensor = python.take("array.T", arena);
         tensor.setDouble(7, 2, 1);
         assertEquals("7.0", python.eval("array[1, 2]"));
         python.run("array[0, 1] = 8; del array");
@@ -94,9 +89,9 @@ class DLPackNumpyTest {
     void readOnlyStaysReadOnly() {
         python.run("array = np.ones(3); array.flags.writeable = False");
         try (Arena arena = Arena.ofConfined()) {
-            Tensor tensor = receive("array", arena);
+            Tensor tensor = python.take("array", arena);
             assertThrows(IllegalArgumentException.class, () -> tensor.fill(0));
-            assertTrue(receive("np.broadcast_to(np.ones(3), (2, 3))", arena)
+            assertTrue(python.take("np.broadcast_to(np.ones(3), (2, 3))", arena)
                     .segment()
                     .isReadOnly());
         }
@@ -108,11 +103,7 @@ class DLPackNumpyTest {
         python.run("assert array.flags.writeable or np.lib.NumpyVersion(np.__version__) < '2.2.5'; del array");
     }
 
-    private static Tensor receive(String array, Arena arena) {
-        return DLPack.importTensor(MemorySegment.ofAddress(Long.parseLong(python.eval("send(" + array + ")"))), arena);
-    }
-
     private static void send(String variable, MemorySegment managed) {
-        python.run(variable + " = receive(" + managed.address() + ")");
+        python.give(variable, "np", managed);
     }
 }

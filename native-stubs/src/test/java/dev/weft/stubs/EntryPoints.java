@@ -4,6 +4,8 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.weft.memory.kernel.stubs.Simd;
+import dev.weft.memory.kernel.stubs.Stubs;
 import dev.weft.memory.kernel.stubs.StubsLoader;
 import dev.weft.memory.machine.Settings;
 import dev.weft.stubs.internal.NativeStubs;
@@ -40,14 +42,16 @@ final class EntryPoints {
      * one thread, settings of its own, and no array: a call on an array may not come back into Java.
      */
     static Set<String> missedBy(Runnable work) throws IOException, ReflectiveOperationException {
-        Object stubs = StubsLoader.stubs(Settings.current());
-        Field field = NativeStubs.class.getDeclaredField("library");
-        field.setAccessible(true);
-        SymbolLookup library = (SymbolLookup) field.get(stubs);
-        Field found = NativeStubs.class.getDeclaredField("functions");
-        found.setAccessible(true);
-        Map<?, ?> functions = (Map<?, ?>) found.get(stubs);
+        Stubs stubs = StubsLoader.stubs(Settings.current());
+        Object loaded = field(stubs, "library").get(stubs);
+        Field field = field(loaded, "symbols");
+        SymbolLookup library = (SymbolLookup) field.get(loaded);
+        Map<?, ?> functions = (Map<?, ?>) field(loaded, "found").get(loaded);
         Set<String> missed = kernelsOf(library);
+        if (stubs.simd() != Simd.AVX_512) {
+            System.err.println("This CPU lacks AVX-512, so the C kernels for it are not tested.");
+            missed.removeIf(name -> name.endsWith("_512"));
+        }
         MethodHandle strike = MethodHandles.publicLookup()
                 .findVirtual(Set.class, "remove", MethodType.methodType(boolean.class, Object.class));
         try (Arena arena = Arena.ofConfined()) {
@@ -58,20 +62,26 @@ final class EntryPoints {
                         MethodHandles.dropReturn(MethodHandles.insertArguments(strike, 0, missed, name)));
                 spies.put(name, Linker.nativeLinker().upcallStub(spy, SIGNATURE, arena));
             }
-            field.set(stubs, (SymbolLookup) name -> Optional.ofNullable(spies.get(name)));
+            field.set(loaded, (SymbolLookup) name -> Optional.ofNullable(spies.get(name)));
             functions.clear();
             work.run();
         } finally {
-            field.set(stubs, library);
+            field.set(loaded, library);
             functions.clear();
         }
         return missed;
     }
 
+    private static Field field(Object owner, String name) throws NoSuchFieldException {
+        Field field = owner.getClass().getDeclaredField(name);
+        field.setAccessible(true);
+        return field;
+    }
+
     /** Every word of the file that is a symbol of Weft's, but for the check of the CPU, which touches no memory. */
     private static Set<String> kernelsOf(SymbolLookup library) throws IOException {
         Set<String> names = new TreeSet<>();
-        try (InputStream file = NativeStubs.class.getResourceAsStream("libweft.so")) {
+        try (InputStream file = NativeStubs.class.getResourceAsStream("linux-x86_64/libweft.so")) {
             Pattern.compile("weft_\\w+")
                     .matcher(new String(file.readAllBytes(), ISO_8859_1))
                     .results()
@@ -79,7 +89,7 @@ final class EntryPoints {
                     .filter(name -> library.find(name).isPresent())
                     .forEach(names::add);
         }
-        assertTrue(names.remove("weft_supported") && !names.isEmpty(), names::toString);
+        assertTrue(names.remove("weft_vector_bits") && !names.isEmpty(), names::toString);
         return names;
     }
 }

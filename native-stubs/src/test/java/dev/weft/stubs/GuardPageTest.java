@@ -20,8 +20,11 @@ class GuardPageTest {
     @Test
     void inC() throws Exception {
         Set<String> missed = EntryPoints.missedBy(() -> {
-            reached(move(Setups.inC(false)), "native interleave", "native shuffle", "native gather", "native reversal");
-            reached(move(Setups.inC(true)), "native streaming gather", "native streaming reversal");
+            for (int bits : new int[] {256, 512}) {
+                String near = move(Setups.inC(false, bits));
+                reached(near, "native interleave", "native shuffle", "native gather", "native reversal");
+                reached(move(Setups.inC(true, bits)), "native streaming gather", "native streaming reversal");
+            }
         });
         assertEquals(Set.of(), missed);
     }
@@ -44,6 +47,8 @@ class GuardPageTest {
             reached(plans, "vector reversal", "vector gather", "vector shuffle");
             reached(plans, "vector interleave", "vector de-interleave");
             onEachSide(settings, samples -> new GuardedComputing(samples).run());
+            // Selects have another kernel at this width.
+            onEachSide(Setups.inJava(128), samples -> new GuardedIndexing(samples).run());
         }
     }
 
@@ -53,6 +58,7 @@ class GuardPageTest {
         onEachSide(settings, samples -> {
             new GuardedCopies(samples, plans).run();
             new GuardedIndexing(samples).run();
+            new GuardedFormulas(samples).run();
         });
         return plans.toString();
     }

@@ -9,6 +9,8 @@ import dev.weft.memory.Joining;
 import dev.weft.memory.Reductions;
 import dev.weft.memory.Tensor;
 import dev.weft.memory.Traversal;
+import dev.weft.views.Layout;
+import dev.weft.views.Shape;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 
@@ -24,6 +26,7 @@ record GuardedComputing(GuardedSamples samples) {
                     joins(view);
                     traversal(view);
                     accessor(view);
+                    usersLayout(view);
                 }
             }
         }
@@ -39,6 +42,25 @@ record GuardedComputing(GuardedSamples samples) {
                 samples.check(result, target -> Reductions.sum(view, new int[] {0}, target));
             }
         }
+    }
+
+    private record Mirrored(Shape shape) implements Layout {
+        @Override
+        public Shape sourceShape() {
+            return shape;
+        }
+
+        @Override
+        public void toSource(long[] position, long[] source) {
+            source[0] = position[0];
+            source[1] = shape.extent(1) - 1 - position[1];
+        }
+    }
+
+    private void usersLayout(Tensor view) {
+        Layout mirrored = new Mirrored(view.shape());
+        samples.check(like(view), view.view(mirrored)::copyTo);
+        samples.check(like(view), target -> view.copyTo(target.view(mirrored)));
     }
 
     private void maps(Tensor view) {

@@ -39,6 +39,10 @@ record GuardedCopies(GuardedSamples samples, StringBuilder plans) {
         copy(samples.noise(dtype, 3, 37).pad(new long[][] {{1, 1}, {2, 33}}, 7));
         copy(samples.noise(dtype, 3, 37).pad(new long[][] {{1, 1}, {5, 3}}, PadMode.REFLECT));
         copy(samples.noise(dtype, 5, 7).roll(1, 2).transpose().reshape(7, 5).roll(0, 3));
+        copy(samples.noise(dtype, 9, 11)
+                .pad(new long[][] {{1, 1}, {1, 1}}, 7)
+                .windows(0, 3)
+                .windows(1, 3));
         copy(samples.noise(dtype, 67).withOrder(ByteOrder.BIG_ENDIAN));
         copy(samples.noise(dtype, 67, 24 / dtype.byteSize()).flip(0));
     }
@@ -66,9 +70,14 @@ record GuardedCopies(GuardedSamples samples, StringBuilder plans) {
         copy(samples.noise(dtype, 29, 31, 3).flip(0).permute(1, 0, 2));
         copy(samples.noise(dtype, 3, 5, 3, 7, 5, 3).permute(4, 2, 0, 5, 3, 1));
         copy(samples.noise(dtype, 47, 35).flip().transpose());
+        for (long channels : new long[] {7, 8, 16, 19}) {
+            copy(samples.noise(dtype, channels, 37).transpose());
+            copy(samples.noise(dtype, 37, channels).transpose());
+        }
         copy(samples.noise(dtype, 3, 33, 35).permute(0, 2, 1));
         if (StubsLoader.stubs(Settings.current()) != null) {
             copy(samples.noise(dtype, 261, 4096 / dtype.byteSize()).transpose());
+            copy(samples.noise(dtype, 128, 131).transpose());
         }
     }
 
@@ -93,9 +102,11 @@ record GuardedCopies(GuardedSamples samples, StringBuilder plans) {
         }
         for (DType dtype : List.of(DType.UINT8, DType.INT16)) {
             copy(samples.noise(dtype, 131, 3).transpose(), samples.noise(DType.FLOAT32, 3, 131));
+            copy(samples.noise(dtype, 131, 7).transpose(), samples.noise(DType.FLOAT32, 7, 131));
         }
         for (DType dtype : List.of(DType.FLOAT16, DType.BFLOAT16)) {
             copy(samples.noise(DType.UINT8, 331, 3).transpose(), samples.noise(dtype, 3, 331));
+            copy(samples.noise(DType.UINT8, 331, 7).transpose(), samples.noise(dtype, 7, 331));
         }
         for (DType dtype : List.of(DType.UINT8, DType.INT8, DType.INT16)) {
             copy(samples.noise(DType.FLOAT16, 3, 331).transpose(), samples.noise(dtype, 331, 3));

@@ -14,9 +14,10 @@ import java.lang.foreign.MemorySegment;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 
-@ExtendWith(NeedsStubs.class)
+@EnabledOnOs(value = OS.LINUX, disabledReason = "Only Linux has such pages")
 class HugePagesTest {
     private static final long HUGE_PAGE = 2 << 20;
 
@@ -60,7 +61,7 @@ class HugePagesTest {
     }
 
     /** Whether the kernel lists a mapping at this address with the flag that {@code madvise} sets. */
-    private static boolean isAdvised(MemorySegment segment) throws IOException {
+    static boolean isAdvised(MemorySegment segment) throws IOException {
         boolean inside = false;
         for (String line : Files.readAllLines(Path.of("/proc/self/smaps"))) {
             if (line.matches("[0-9a-f]+-[0-9a-f]+ .*")) {

@@ -17,23 +17,36 @@ import dev.weft.views.index.RowMajor;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteOrder;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Each C kernel is chosen where it should be, agrees with element reads, and writes no byte outside its target. */
 @ExtendWith(NeedsStubs.class)
+@ParameterizedClass
+@ValueSource(ints = {256, 512})
 class NativeKernelsTest {
     private static final List<DType> WIDTHS = List.of(DType.UINT8, DType.INT16, DType.FLOAT32, DType.FLOAT64);
 
     private Settings settings = Settings.current();
     private final SplittableRandom random = new SplittableRandom(1);
     private final Arena arena = Arena.ofShared();
+
+    @Parameter
+    int bits;
+
+    private Settings inC(boolean far) {
+        return Setups.inC(far, bits);
+    }
 
     @AfterEach
     void free() {
@@ -43,7 +56,7 @@ class NativeKernelsTest {
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
     void copiesRuns(boolean streams) {
-        settings = Setups.inC(streams);
+        settings = inC(streams);
         for (long bytes : new long[] {22, 31, 32, 33, 63, 64, 65, 96, 127, 128, 191, 256, 300, 1000, 4096}) {
             String kernel = streams && bytes >= 128 ? "native streaming copy" : "native copy";
             Tensor source = noise(DType.UINT8, 3, 17, bytes + 5).slice(":, 1:, 5:");
@@ -59,11 +72,11 @@ class NativeKernelsTest {
     void transposesInEveryWayOfReading() {
         for (DType dtype : WIDTHS) {
             for (long[] shape : new long[][] {{32, 33}, {67, 130}, {130, 47}}) {
-                settings = Setups.inC(false);
+                settings = inC(false);
                 Tensor source = noise(dtype, shape);
                 expectInDense("elements, cached", source.transpose());
                 expectInDense("elements, cached", source.flip().transpose());
-                settings = Setups.inC(true);
+                settings = inC(true);
                 expectInDense("elements, prefetched", source.transpose());
             }
             Tensor crowded = noise(dtype, 300, 4096 / dtype.byteSize());
@@ -73,8 +86,53 @@ class NativeKernelsTest {
     }
 
     @Test
+    void transposesBetweenPlanesAndPixels() {
+        settings = inC(false);
+        for (DType dtype : WIDTHS) {
+            for (long channels = 2; channels * dtype.byteSize() < 32; channels++) {
+                long bytes = channels * dtype.byteSize();
+                String kernel = 16 % bytes == 0 ? "channels" : bytes > 16 && channels > 4 ? "halves" : "native";
+                for (long pixels : new long[] {32, 77}) {
+                    expectInDense(kernel, noise(dtype, 3, channels, pixels).permute(0, 2, 1));
+                    expectInDense(kernel, noise(dtype, channels, pixels).flip(0).transpose());
+                    expectInDense(
+                            16 % bytes == 0 ? kernel : "native",
+                            noise(dtype, pixels, channels).flip(1).transpose());
+                    expect(
+                            "native",
+                            noise(dtype, channels, pixels).transpose(),
+                            noise(dtype, pixels, channels + 1).slice(":, 1:"));
+                }
+            }
+        }
+    }
+
+    @Test
+    void selectsByMasksOfEveryDensity() {
+        for (DType dtype : WIDTHS) {
+            for (double density : new double[] {0, 0.05, 0.5, 0.95, 1}) {
+                Tensor source = noise(dtype, 5003);
+                Tensor mask = noise(DType.UINT8, 5003);
+                long[] set = LongStream.range(0, 5003)
+                        .filter(_ -> random.nextDouble() < density)
+                        .toArray();
+                mask.fill(0);
+                Arrays.stream(set).forEach(k -> mask.setLong(random.nextInt(1, 256), k));
+                Tensor target = noise(dtype, set.length + 40);
+                Tensor expected = target.copy(arena);
+                for (int k = 0; k < set.length; k++) {
+                    expected.setBits(source.getBits(set[k]), k);
+                }
+                assertEquals(set.length, inC(false).call(() -> Indexing.maskedSelect(source, mask, target)));
+                assertEquals(
+                        -1, expected.segment().mismatch(target.denseSegment().orElseThrow()));
+            }
+        }
+    }
+
+    @Test
     void streamsGathersAndReversals() {
-        settings = Setups.inC(true);
+        settings = inC(true);
         for (DType dtype : WIDTHS) {
             // Of rows of an odd length, some are aligned and some are not.
             Tensor target = Tensor.allocate(arena, dtype, 70, 1001);
@@ -86,7 +144,7 @@ class NativeKernelsTest {
     @Test
     void transposesShortRuns() {
         for (boolean far : new boolean[] {false, true}) {
-            settings = Setups.inC(far);
+            settings = inC(far);
             expectInDense(
                     "native copy of 16-byte runs",
                     noise(DType.FLOAT64, 70, 300, 2).permute(1, 0, 2));
@@ -95,7 +153,7 @@ class NativeKernelsTest {
 
     @Test
     void saturatesToNarrowIntegers() {
-        settings = Setups.inC(false);
+        settings = inC(false);
         Tensor floats = noise(DType.FLOAT32, 3, 70_001);
         for (long k = 0; k < 70_001; k++) {
             floats.setFloat(k - 35_000 + random.nextInt(-3, 4) / 4f, 0, k);
@@ -110,12 +168,12 @@ class NativeKernelsTest {
 
     @Test
     void shufflesNarrowLanes() {
-        settings = Setups.inC(false);
+        settings = inC(false);
         for (DType dtype : List.of(DType.UINT8, DType.INT16)) {
             for (int channels = 2; channels <= 4; channels++) {
                 Tensor pixels = noise(dtype, 5, 331, channels).slice(":, 1:");
                 expectInDense(
-                        "native interleave of " + channels,
+                        channels == 3 ? "native interleave of 3" : "channels",
                         noise(dtype, channels, 3, 401).permute(1, 2, 0));
                 expectInDense("native shuffle", pixels.flip(2));
                 expectInDense("native gather", noise(dtype, 7, 1301).slice(":, ::" + channels));
@@ -132,7 +190,7 @@ class NativeKernelsTest {
 
     @Test
     void gathersWithEveryCastThatLanesCanMake() {
-        settings = Setups.inC(false);
+        settings = inC(false);
         Map<DType, List<DType>> casts = Map.of(
                 DType.UINT8, List.of(DType.FLOAT32, DType.FLOAT16, DType.BFLOAT16, DType.INT16, DType.INT64),
                 DType.INT8, List.of(DType.FLOAT32, DType.UINT8),
@@ -154,7 +212,7 @@ class NativeKernelsTest {
 
     @Test
     void gathersOddCellsAndShortLoops() {
-        settings = Setups.inC(false);
+        settings = inC(false);
         for (DType dtype : List.of(DType.UINT8, DType.INT16, DType.FLOAT32)) {
             expectInDense("native gather", noise(dtype, 61, 47, 3).flip(1).permute(1, 0, 2));
             expectInDense("native gather", noise(dtype, 3, 5, 3, 7, 5, 3).permute(4, 2, 0, 5, 3, 1));
@@ -165,10 +223,16 @@ class NativeKernelsTest {
 
     @Test
     void movesCellsOfEverySizeBetweenGaps() {
-        settings = Setups.inC(false);
+        settings = inC(false);
         for (long bytes = 1; bytes < 16; bytes++) {
             Tensor target = noise(DType.UINT8, 3, 37, bytes + 2).slice(":, 1:, 1:-1");
             expect("native copy of " + bytes + "-byte cells", noise(DType.UINT8, 3, 36, bytes), target);
+            // With AVX-512, a tile that repays a table has its short gaps masked.
+            for (long gap : new long[] {1, 5, 12, 13}) {
+                Tensor large = noise(DType.UINT8, 7, 331, bytes + gap).slice(":, 1:, " + gap + ":");
+                expect("native", noise(DType.UINT8, 7, 330, bytes), large);
+                expect("native", noise(DType.UINT8, bytes, 7, 330).permute(1, 2, 0), large);
+            }
         }
         for (DType dtype : WIDTHS) {
             expectInDense("cells", noise(dtype, 3, 1).broadcast(3, 45));
@@ -177,7 +241,7 @@ class NativeKernelsTest {
 
     @Test
     void castsEveryFloat16() {
-        settings = Setups.inC(false);
+        settings = inC(false);
         Tensor halves = noise(DType.FLOAT16, (1 << 16) + 3);
         for (long k = 0; k < 1 << 16; k++) {
             halves.setBits(k, k);
@@ -197,7 +261,7 @@ class NativeKernelsTest {
 
     @Test
     void roundsToEveryBfloat16() {
-        settings = Setups.inC(false);
+        settings = inC(false);
         Tensor floats = noise(DType.FLOAT32, 3, (1 << 16) + 5);
         for (long k = 0; k < 3 << 16; k++) {
             floats.setBits((k << 16) + 0x7fff + (k >> 16), k >> 16, k & 0xffff);
@@ -229,7 +293,7 @@ class NativeKernelsTest {
 
     @Test
     void refusesEveryBadIndex() {
-        settings = Setups.inC(true);
+        settings = inC(true);
         for (long length : new long[] {1, 6, 100}) {
             for (long bad : new long[] {50, -51, Long.MAX_VALUE, Long.MIN_VALUE, 1L << 62}) {
                 long[] indices = new long[100];
@@ -252,7 +316,7 @@ class NativeKernelsTest {
         Settings.current().withoutStubs().run(operation);
         MemorySegment expected = MemorySegment.ofArray(target.segment().toArray(JAVA_BYTE));
         target.segment().copyFrom(MemorySegment.ofArray(start));
-        Setups.inC(streams).run(operation);
+        inC(streams).run(operation);
         assertEquals(-1, expected.mismatch(target.segment()));
     }
 

@@ -2,10 +2,11 @@ package dev.weft.stubs;
 
 import dev.weft.memory.kernel.stubs.StubsLoader;
 import dev.weft.memory.machine.Settings;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.extension.BeforeAllCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
 
-/** Without the stubs, a strict build fails, and any other says which tests did not run and why. */
+/** Without the C kernels, a strict build on their platform fails. Any other says which tests did not run and why. */
 public final class NeedsStubs implements BeforeAllCallback {
     @Override
     public void beforeAll(ExtensionContext context) {
@@ -13,7 +14,9 @@ public final class NeedsStubs implements BeforeAllCallback {
             throw Missing.prerequisite(
                     context.getRequiredTestClass(),
                     "No native stubs: " + StubsLoader.obstacle(Settings.current()),
-                    Boolean.getBoolean("weft.c.strict"));
+                    Boolean.getBoolean("weft.c.strict")
+                            && OS.LINUX.isCurrentOs()
+                            && System.getProperty("os.arch").equals("amd64"));
         }
     }
 }

@@ -1,22 +1,27 @@
 package dev.weft.stubs;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.fail;
 
+import dev.weft.memory.Tensor;
 import java.io.IOException;
+import java.io.InputStream;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SymbolLookup;
 import java.nio.file.Path;
 import java.util.List;
 
-/** A CPython with NumPy inside this JVM: the one that the property {@code weft.python} names, or {@code python3}. */
+/** A CPython inside this JVM: the one that the property {@code weft.python} names, or {@code python3}. It has NumPy as {@code np}, and has run {@code dlpack_peer.py}. */
 final class Python {
     private static final int RTLD_NOW_GLOBAL = 0x102;
     private static final int STATEMENTS = 257;
     private static final int EXPRESSION = 258;
 
     private static final String PROBE = """
-            import os, sys, sysconfig
+            import importlib.util, os, sys, sysconfig
+            if not importlib.util.find_spec(sys.argv[1]):
+                sys.exit("it has no " + sys.argv[1])
             try:
                 import numpy
             except ImportError:
@@ -29,6 +34,9 @@ final class Python {
                 sys.exit("there is no " + library)
             print(sys.executable, library, sep="\\n")
             """;
+
+    /** A process can start only one. */
+    private static Python started;
 
     private final C api;
     private final long globals;
@@ -43,24 +51,47 @@ final class Python {
         api.call("PyEval_SaveThread");
     }
 
-    static Python start(Class<?> tests) throws InterruptedException {
+    /** The tests need this module too, and import it themselves. */
+    static synchronized Python start(Class<?> tests, String module) throws IOException, InterruptedException {
         String named = System.getProperty("weft.python");
         String program = named == null ? "python3" : named;
         Child probe;
         try {
-            probe = Child.run(List.of(program, "-c", PROBE));
+            probe = Child.run(List.of(program, "-c", PROBE, module));
         } catch (IOException e) {
             probe = new Child(1, e.getMessage());
         }
         if (probe.status() != 0) {
             throw Missing.prerequisite(
                     tests,
-                    "It needs a Python with libpython and NumPy 2.1 or later, named by -Dweft.python=PROGRAM. Tried "
-                            + program + ": " + probe.output().strip(),
+                    "It needs a Python with libpython, NumPy 2.1 or later and the module " + module
+                            + ", named by -Dweft.python=PROGRAM. Tried " + program + ": "
+                            + probe.output().strip(),
                     named != null);
         }
-        List<String> lines = probe.output().lines().toList();
-        return new Python(lines.get(lines.size() - 2), lines.getLast());
+        if (started == null) {
+            List<String> lines = probe.output().lines().toList();
+            started = new Python(lines.get(lines.size() - 2), lines.getLast());
+            try (InputStream script = Python.class.getResourceAsStream("dlpack_peer.py")) {
+                started.run(new String(script.readAllBytes(), UTF_8));
+            }
+            started.run("import numpy as np");
+        }
+        return started;
+    }
+
+    /** Imports what the script's {@code send} returns for these arguments. */
+    Tensor take(String arguments, Arena arena) {
+        return DLPack.importTensor(MemorySegment.ofAddress(Long.parseLong(eval("send(" + arguments + ")"))), arena);
+    }
+
+    /** Sets the variable to what the module's {@code from_dlpack} makes of an export. */
+    void give(String variable, String module, MemorySegment managed) {
+        run(variable + " = " + module + ".from_dlpack(Offer(" + managed.address() + ", VERSIONED))");
+    }
+
+    void giveUnversioned(String variable, String module, MemorySegment managed) {
+        run(variable + " = " + module + ".from_dlpack(Offer(" + managed.address() + ", UNVERSIONED))");
     }
 
     void run(String statements) {

@@ -3,7 +3,9 @@ package dev.weft.stubs;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.weft.memory.DType;
+import dev.weft.memory.Formula;
 import dev.weft.memory.Indexing;
+import dev.weft.memory.Reduction;
 import dev.weft.memory.Tensor;
 import java.lang.foreign.Arena;
 import java.util.List;
@@ -19,14 +21,15 @@ class ScratchBoundTest {
     private static final Pattern PEAK =
             Pattern.compile("Other \\(reserved.*\\s+\\(malloc=(\\d+).*?\\) \\((?:peak=(\\d+)|at peak)");
 
+    /** Four buffers of 1 MiB, and the tables of some plans. */
     @Test
-    void staysUnderFourMebibytes() throws Exception {
+    void staysUnderFiveMebibytes() throws Exception {
         String flags = "--enable-native-access=ALL-UNNAMED --add-modules=jdk.incubator.vector"
                 + " -XX:NativeMemoryTracking=summary -XX:+UnlockDiagnosticVMOptions -XX:+PrintNMTStatistics";
         String output = Child.run(Child.java(flags, AwkwardWork.class)).outputOfSuccess();
         MatchResult found = PEAK.matcher(output).results().findFirst().orElseThrow(() -> new AssertionError(output));
         long peak = Long.parseLong(found.group(found.group(2) == null ? 1 : 2));
-        assertTrue(peak >= 1 << 20 && peak < 4 << 20, peak + " bytes");
+        assertTrue(peak >= 1 << 20 && peak < 5 << 20, peak + " bytes");
     }
 
     /** Operands of 4 MiB, which are mapped and so not counted, in the layouts that need the most staging. */
@@ -62,6 +65,13 @@ class ScratchBoundTest {
                 Indexing.accumulate(to, from);
                 Indexing.maskedSelect(from, awkward(mask, evaluated), to.reshape(-1));
                 Indexing.maskedAssign(to, awkward(mask, evaluated), from.reshape(-1));
+                Formula formula =
+                        Formula.where(awkward(mask, evaluated), from, source).exp();
+                formula.castTo(to);
+                Reduction.of(formula, 0).variance(target.slice("0"));
+                Reduction.of(formula, 1).argmax(target.slice("0"));
+                Indexing.take(formula, 0, indices.slice("0"), to);
+                Indexing.maskedSelect(formula, formula.greater(0), to.reshape(-1));
             }
         }
 

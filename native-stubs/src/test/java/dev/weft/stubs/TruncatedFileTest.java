@@ -6,9 +6,11 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.weft.memory.Accessor;
 import dev.weft.memory.DType;
 import dev.weft.memory.Elementwise;
+import dev.weft.memory.Formula;
 import dev.weft.memory.Indexing;
 import dev.weft.memory.Joining;
 import dev.weft.memory.Npy;
+import dev.weft.memory.Reduction;
 import dev.weft.memory.Reductions;
 import dev.weft.memory.Tensor;
 import dev.weft.memory.Threads;
@@ -154,6 +156,16 @@ class TruncatedFileTest {
                     () -> Reductions.sum(file, new int[] {0}, memory.slice("0"), threads),
                     () -> Reductions.max(memory, new int[] {1}, file.slice("-1"), threads),
                     () -> Elementwise.mapFloat(file, memory, x -> x, threads),
+                    () -> Formula.of(file).abs().copyTo(memory, threads),
+                    () -> Formula.of(memory).add(file.slice(":, :1")).copyTo(memory, threads),
+                    () -> Formula.of(memory).abs().copyTo(file, threads),
+                    () -> Formula.of(file).abs().copyTo(file, threads),
+                    () -> Reduction.of(Formula.of(file).abs(), 1)
+                            .threads(threads)
+                            .variance(memory.slice("0")),
+                    () -> Reduction.of(file, 0).threads(threads).argmax(memory.slice("0")),
+                    () -> Reduction.of(file, 1).threads(threads).topK(Arena.ofAuto(), 1),
+                    () -> Indexing.take(Formula.of(file).abs(), 0, rows, memory, threads),
                     () -> file.contentEquals(memory),
                     () -> Joining.stack(
                             List.of(file.slice(":, :256"), file.slice(":, 256:")),

@@ -122,8 +122,27 @@ struct legacy {
     void (*deleter)(struct legacy *);
 };
 
-struct legacy *produce_legacy(void *data, int64_t ndim, int64_t *shape) {
-    static struct legacy self;
-    self = (struct legacy){{data, {1, 0}, (int32_t)ndim, {2, 32, 1}, shape, NULL, 0}, NULL, NULL};
-    return &self;
+static void dispose_legacy(struct legacy *self) {
+    dispose(self->context);
+    free(self);
+}
+
+/* The same tensor without a version. Its deleter deletes the original. */
+struct legacy *as_legacy(struct managed *original) {
+    struct legacy *self = malloc(sizeof *self);
+    *self = (struct legacy){original->tensor, original, original->deleter ? dispose_legacy : NULL};
+    return self;
+}
+
+static void release_legacy(struct managed *self) {
+    struct legacy *original = self->context;
+    original->deleter(original);
+    free(self);
+}
+
+/* The other way round, with version 0.0, so that the functions above serve both structures. */
+struct managed *from_legacy(struct legacy *original) {
+    struct managed *self = malloc(sizeof *self);
+    *self = (struct managed){{0, 0}, original, release_legacy, 0, original->tensor};
+    return self;
 }

@@ -20,7 +20,7 @@ public final class Exports {
     private Exports() {}
 
     /** Describes the tensor in a new structure, and lends it out. The arena, if any, is the one to take over. */
-    public static MemorySegment publish(Tensor tensor, @Nullable Arena arena) {
+    public static MemorySegment publish(ManagedTensor form, Tensor tensor, @Nullable Arena arena) {
         MemorySegment segment = tensor.segment();
         IndexMap map = IndexMap.of(tensor.layout());
         long[] strides = map.strides();
@@ -29,6 +29,9 @@ public final class Exports {
         }
         if (Foreign.isSwapped(tensor)) {
             throw refused(tensor, "its byte order is " + tensor.order() + ", not this machine's; export a copy");
+        }
+        if (tensor.layoutUnit() != tensor.dtype().byteSize()) {
+            throw refused(tensor, "it is a field of packed structs, and strides count whole elements; export a copy");
         }
         if (strides == null) {
             throw refused(tensor, "one stride for each axis cannot express " + tensor.layout() + "; export a copy");
@@ -46,28 +49,38 @@ public final class Exports {
         if (closes && arena == null) {
             throw refused(tensor, "its arena is shared and could close too soon; pass it, for the deleter to close");
         }
-        return Loans.lend(describe(tensor, map, strides), segment, closes ? arena : null);
+        if (form == ManagedTensor.UNVERSIONED && isReadOnly(tensor, map)) {
+            String cause = segment.isReadOnly() ? "it is read-only" : "it repeats elements, so no one may write to it";
+            throw refused(tensor, cause + ", which only the versioned structure can say; export that, or a copy");
+        }
+        return Loans.lend(form, describe(form, tensor, map, strides), segment, closes ? arena : null);
+    }
+
+    private static boolean isReadOnly(Tensor tensor, IndexMap map) {
+        return tensor.segment().isReadOnly() || map.aliasing() == Aliasing.CERTAIN;
     }
 
     /** Fills in all but the deleter. As in NumPy and PyTorch, the data pointer is that of the first element. */
-    private static MemorySegment describe(Tensor tensor, IndexMap map, long[] strides) {
+    private static MemorySegment describe(ManagedTensor form, Tensor tensor, IndexMap map, long[] strides) {
         Shape shape = tensor.shape();
         int width = tensor.dtype().byteSize();
-        boolean readOnly = tensor.segment().isReadOnly() || map.aliasing() == Aliasing.CERTAIN;
         long data = shape.size() == 0 ? 0 : tensor.segment().address() + map.elementAt(0) * width;
         Arena arena = Arena.ofAuto();
-        MemorySegment managed = arena.allocate(ManagedTensor.LAYOUT);
-        managed.set(JAVA_INT, ManagedTensor.MAJOR, ManagedTensor.MAJOR_VERSION);
-        managed.set(JAVA_INT, ManagedTensor.MINOR, ManagedTensor.MINOR_VERSION);
-        managed.set(JAVA_LONG, ManagedTensor.FLAGS, readOnly ? ManagedTensor.READ_ONLY : 0);
-        managed.set(ADDRESS, ManagedTensor.DATA, MemorySegment.ofAddress(data));
-        managed.set(JAVA_INT, ManagedTensor.DEVICE_TYPE, ManagedTensor.CPU);
-        managed.set(JAVA_INT, ManagedTensor.NDIM, shape.rank());
-        managed.set(JAVA_BYTE, ManagedTensor.CODE, (byte) ManagedTensor.codeOf(tensor.dtype()));
-        managed.set(JAVA_BYTE, ManagedTensor.BITS, (byte) (width * Byte.SIZE));
-        managed.set(JAVA_SHORT, ManagedTensor.LANES, (short) 1);
-        managed.set(ADDRESS, ManagedTensor.SHAPE, arena.allocateFrom(JAVA_LONG, shape.toArray()));
-        managed.set(ADDRESS, ManagedTensor.STRIDES, arena.allocateFrom(JAVA_LONG, withIdleAxesDense(shape, strides)));
+        MemorySegment managed = arena.allocate(form.byteSize, ADDRESS.byteAlignment());
+        if (form == ManagedTensor.VERSIONED) {
+            managed.set(JAVA_INT, ManagedTensor.MAJOR, ManagedTensor.MAJOR_VERSION);
+            managed.set(JAVA_INT, ManagedTensor.MINOR, ManagedTensor.MINOR_VERSION);
+            managed.set(JAVA_LONG, ManagedTensor.FLAGS, isReadOnly(tensor, map) ? ManagedTensor.READ_ONLY : 0);
+        }
+        MemorySegment described = form.tensorOf(managed);
+        described.set(ADDRESS, ManagedTensor.DATA, MemorySegment.ofAddress(data));
+        described.set(JAVA_INT, ManagedTensor.DEVICE_TYPE, ManagedTensor.CPU);
+        described.set(JAVA_INT, ManagedTensor.NDIM, shape.rank());
+        described.set(JAVA_BYTE, ManagedTensor.CODE, (byte) ManagedTensor.codeOf(tensor.dtype()));
+        described.set(JAVA_BYTE, ManagedTensor.BITS, (byte) (width * Byte.SIZE));
+        described.set(JAVA_SHORT, ManagedTensor.LANES, (short) 1);
+        described.set(ADDRESS, ManagedTensor.SHAPE, arena.allocateFrom(JAVA_LONG, shape.toArray()));
+        described.set(ADDRESS, ManagedTensor.STRIDES, arena.allocateFrom(JAVA_LONG, withIdleAxesDense(shape, strides)));
         return managed;
     }
 

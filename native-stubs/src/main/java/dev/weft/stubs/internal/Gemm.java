@@ -13,6 +13,7 @@ import java.lang.foreign.ValueLayout;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
+import java.util.List;
 
 /** {@code cblas_sgemm} or {@code cblas_dgemm}. A call holds its arenas open, and does not hold off safepoints. */
 public final class Gemm {
@@ -20,17 +21,22 @@ public final class Gemm {
     private static final int BETA = 11;
 
     /**
-     * Builds with 64-bit integers have the same symbols, and would read garbage above an int. Each of these has 8 bytes
+     * Builds with 64-bit integers may have the same symbols, and would read garbage above an int. Each of these has 8 bytes
      * to itself in a register or on the stack, so a long serves both kinds.
      */
     private static final ValueLayout SIZE = JAVA_LONG;
+
+    /**
+     * The plain name; the suffixes of OpenBLAS, and of MKL and Netlib, for 64-bit integers; and the names in the wheels
+     * of SciPy and NumPy.
+     */
+    private static final List<String> NAMES = List.of("%s", "%s64_", "%s_64", "scipy_%s", "scipy_%s64_");
 
     private final MethodHandle handle;
 
     /** Links the routine whose elements have this layout. */
     public Gemm(SymbolLookup library, String name, ValueLayout real) {
-        MemorySegment function =
-                library.find(name).orElseThrow(() -> new IllegalArgumentException("the library has no " + name));
+        MemorySegment function = find(library, name);
         FunctionDescriptor signature = FunctionDescriptor.ofVoid(
                 JAVA_INT, JAVA_INT, JAVA_INT, SIZE, SIZE, SIZE, real, ADDRESS, SIZE, ADDRESS, SIZE, real, ADDRESS,
                 SIZE);
@@ -40,6 +46,14 @@ public final class Gemm {
                 .changeParameterType(BETA, double.class);
         handle = MethodHandles.explicitCastArguments(
                 Linker.nativeLinker().downcallHandle(function, signature), withDoubles);
+    }
+
+    private static MemorySegment find(SymbolLookup library, String routine) {
+        List<String> names = NAMES.stream().map(form -> form.formatted(routine)).toList();
+        return names.stream()
+                .flatMap(name -> library.find(name).stream())
+                .findFirst()
+                .orElseThrow(() -> new IllegalArgumentException("the library has none of " + String.join(", ", names)));
     }
 
     /** For {@code a} of m by k, {@code b} of k by n and {@code c} of m by n elements. */

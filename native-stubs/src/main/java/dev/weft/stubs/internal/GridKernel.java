@@ -9,7 +9,7 @@ import java.util.Arrays;
 /** A C function on the one grid that it was found to suit. Every call first proves that it stays inside both segments. */
 record GridKernel(
         String name,
-        MemorySegment function,
+        Function function,
         MemorySegment constants,
         Grid grid,
         long cellBytes,
@@ -17,11 +17,11 @@ record GridKernel(
         ByteRange written)
         implements Kernel {
     /** For a function that touches the cells of the grid and nothing else. */
-    static GridKernel ofCells(String name, MemorySegment function, Grid grid, long cellBytes) {
+    static GridKernel ofCells(String name, Function function, Grid grid, long cellBytes) {
         return ofCells(name, function, grid, cellBytes, cellBytes);
     }
 
-    static GridKernel ofCells(String name, MemorySegment function, Grid grid, long cellBytes, long writtenBytes) {
+    static GridKernel ofCells(String name, Function function, Grid grid, long cellBytes, long writtenBytes) {
         Loop rows = grid.rows();
         Loop columns = grid.columns();
         ByteRange read = new ByteRange(0, cellBytes)
@@ -34,11 +34,11 @@ record GridKernel(
     }
 
     /** This as the {@code struct call} of {@code repeat.c}, which is the function {@code repeat}. */
-    NestKernel inside(Nest nest, MemorySegment repeat) {
+    NestKernel inside(Nest nest, Function repeat) {
         Loop rows = grid.rows();
         Loop columns = grid.columns();
         long[] call = {
-            function.address(),
+            function.address().address(),
             rows.extent(),
             rows.source().step(),
             rows.target().step(),
@@ -49,7 +49,7 @@ record GridKernel(
         };
         long[] table = Arrays.copyOf(call, call.length + (int) Math.ceilDiv(constants.byteSize(), Long.BYTES));
         MemorySegment.ofArray(table).asSlice((long) Long.BYTES * call.length).copyFrom(constants);
-        return nest.kernel(name, repeat, table, 0, read, written);
+        return nest.kernel(name, new Function(repeat.address(), function.simd()), table, 0, read, written);
     }
 
     @Override
@@ -59,7 +59,7 @@ record GridKernel(
         Loop rows = grid.rows();
         Loop columns = grid.columns();
         Downcalls.call(
-                function,
+                function.address(),
                 source,
                 from,
                 target,
@@ -76,6 +76,6 @@ record GridKernel(
 
     @Override
     public String toString() {
-        return name + ", AVX2";
+        return name + ", " + function.simd();
     }
 }

@@ -26,18 +26,16 @@ public final class Imports {
             throw new IllegalArgumentException(
                     "import by DLPack: the pointer is " + (pointer.isNative() ? "null" : "on the heap"));
         }
-        MemorySegment managed = pointer.reinterpret(ManagedTensor.LAYOUT.byteSize());
-        if (isLegacy(managed)) {
-            throw new IllegalArgumentException("import by DLPack: it is a DLManagedTensor, which has no version;"
-                    + " ask the producer for a DLManagedTensorVersioned");
-        }
+        ManagedTensor form = ManagedTensor.at(pointer);
+        MemorySegment managed = pointer.reinterpret(form.byteSize);
         // The deleter keeps its place in every major version.
-        Deleter deleter = new Deleter(managed.get(ADDRESS, ManagedTensor.DELETER), managed.address());
+        Deleter deleter = new Deleter(managed.get(ADDRESS, form.deleter), managed.address());
         Tensor unowned;
         MemorySegment owned;
         try {
-            unowned = read(managed);
-            owned = own(unowned.segment(), arena, deleter);
+            boolean readOnly = form == ManagedTensor.VERSIONED && (flags(managed) & ManagedTensor.READ_ONLY) != 0;
+            unowned = read(form.tensorOf(managed));
+            owned = own(readOnly ? unowned.segment().asReadOnly() : unowned.segment(), arena, deleter);
         } catch (RuntimeException | Error e) {
             deleter.call();
             throw e instanceof IllegalArgumentException
@@ -58,40 +56,37 @@ public final class Imports {
         });
     }
 
-    /**
-     * In the deleter's place, the structure from before version 1 has its rank and its element type, which must not be
-     * called. Its one lane lies in the top 16 bits there, where no function's address has a 1.
-     */
-    private static boolean isLegacy(MemorySegment managed) {
-        return managed.get(JAVA_LONG, ManagedTensor.DELETER) >>> (Long.SIZE - Short.SIZE) == 1;
-    }
-
-    private static Tensor read(MemorySegment managed) {
+    /** Checks the version first, since another may have other fields. */
+    private static long flags(MemorySegment managed) {
         int major = managed.get(JAVA_INT, ManagedTensor.MAJOR);
         if (major != ManagedTensor.MAJOR_VERSION) {
             throw new IllegalArgumentException("its major version is " + Integer.toUnsignedString(major)
                     + ", and Weft reads only a DLManagedTensorVersioned of version 1");
         }
-        int device = managed.get(JAVA_INT, ManagedTensor.DEVICE_TYPE);
+        return managed.get(JAVA_LONG, ManagedTensor.FLAGS);
+    }
+
+    private static Tensor read(MemorySegment tensor) {
+        int device = tensor.get(JAVA_INT, ManagedTensor.DEVICE_TYPE);
         if (device != ManagedTensor.CPU && device != ManagedTensor.CUDA_HOST && device != ManagedTensor.ROCM_HOST) {
             throw new IllegalArgumentException("it is on a device of type " + device + "; move it to the CPU first");
         }
-        DType dtype = dtype(managed);
-        Shape shape = shape(managed);
+        DType dtype = dtype(tensor);
+        Shape shape = shape(tensor);
         if (shape.size() == 0) {
-            return Tensor.wrap(protect(MemorySegment.NULL, managed), dtype, shape);
+            return Tensor.wrap(MemorySegment.NULL, dtype, shape);
         }
         try {
-            return place(managed, dtype, shape);
+            return place(tensor, dtype, shape);
         } catch (ArithmeticException _) {
             throw new IllegalArgumentException(dtype.toString() + shape + " reaches outside the address space");
         }
     }
 
-    private static DType dtype(MemorySegment managed) {
-        int code = Byte.toUnsignedInt(managed.get(JAVA_BYTE, ManagedTensor.CODE));
-        int bits = Byte.toUnsignedInt(managed.get(JAVA_BYTE, ManagedTensor.BITS));
-        int lanes = Short.toUnsignedInt(managed.get(JAVA_SHORT, ManagedTensor.LANES));
+    private static DType dtype(MemorySegment tensor) {
+        int code = Byte.toUnsignedInt(tensor.get(JAVA_BYTE, ManagedTensor.CODE));
+        int bits = Byte.toUnsignedInt(tensor.get(JAVA_BYTE, ManagedTensor.BITS));
+        int lanes = Short.toUnsignedInt(tensor.get(JAVA_SHORT, ManagedTensor.LANES));
         DType dtype = ManagedTensor.typeOf(code, bits);
         if (dtype == null) {
             throw new IllegalArgumentException("Weft has no element type of code " + code + " and " + bits + " bits");
@@ -102,12 +97,12 @@ public final class Imports {
         return dtype;
     }
 
-    private static Shape shape(MemorySegment managed) {
-        int rank = managed.get(JAVA_INT, ManagedTensor.NDIM);
+    private static Shape shape(MemorySegment tensor) {
+        int rank = tensor.get(JAVA_INT, ManagedTensor.NDIM);
         if (rank < 0 || rank > Limits.MAX_RANK) {
             throw new IllegalArgumentException("rank " + rank + " is outside the limits of 0 and " + Limits.MAX_RANK);
         }
-        MemorySegment extents = managed.get(ADDRESS, ManagedTensor.SHAPE);
+        MemorySegment extents = tensor.get(ADDRESS, ManagedTensor.SHAPE);
         if (rank > 0 && extents.address() == 0) {
             throw new IllegalArgumentException("it has rank " + rank + " and a null shape");
         }
@@ -115,14 +110,14 @@ public final class Imports {
     }
 
     /** The segment starts at the lowest element, which negative strides put before the first. */
-    private static Tensor place(MemorySegment managed, DType dtype, Shape shape) {
-        long data = managed.get(ADDRESS, ManagedTensor.DATA).address();
+    private static Tensor place(MemorySegment tensor, DType dtype, Shape shape) {
+        long data = tensor.get(ADDRESS, ManagedTensor.DATA).address();
         if (data == 0) {
             throw new IllegalArgumentException(dtype.toString() + shape + " has null data");
         }
         Layout layout = Layout.rowMajor(shape);
         ByteRange elements = new ByteRange(0, shape.size());
-        MemorySegment listed = managed.get(ADDRESS, ManagedTensor.STRIDES);
+        MemorySegment listed = tensor.get(ADDRESS, ManagedTensor.STRIDES);
         if (listed.address() != 0) {
             long[] strides = longs(listed, shape.rank());
             elements = new ByteRange(0, 1);
@@ -131,18 +126,14 @@ public final class Imports {
             }
             layout = Layout.strided(shape, strides, Math.negateExact(elements.first()));
         }
-        long byteOffset = managed.get(JAVA_LONG, ManagedTensor.BYTE_OFFSET);
+        long byteOffset = tensor.get(JAVA_LONG, ManagedTensor.BYTE_OFFSET);
         long first = Math.addExact(data, byteOffset);
         long start = Math.addExact(first, Math.multiplyExact(elements.first(), dtype.byteSize()));
         long end = Math.addExact(first, Math.multiplyExact(elements.end(), dtype.byteSize()));
         if (byteOffset < 0 || start <= 0) {
             throw new ArithmeticException("an unsigned number wraps around");
         }
-        return Tensor.wrap(protect(MemorySegment.ofAddress(start).reinterpret(end - start), managed), dtype, layout);
-    }
-
-    private static MemorySegment protect(MemorySegment data, MemorySegment managed) {
-        return (managed.get(JAVA_LONG, ManagedTensor.FLAGS) & ManagedTensor.READ_ONLY) != 0 ? data.asReadOnly() : data;
+        return Tensor.wrap(MemorySegment.ofAddress(start).reinterpret(end - start), dtype, layout);
     }
 
     private static long[] longs(MemorySegment pointer, int count) {

@@ -21,6 +21,7 @@ public record Lines(MemorySegment memory, boolean areRows, int length, int pitch
         IndexMap map = IndexMap.of(matrix.layout());
         long[] strides = map.strides();
         if (strides == null
+                || matrix.layoutUnit() != matrix.dtype().byteSize()
                 || !matrix.segment().isNative()
                 || matrix.segment().isMapped()
                 || Foreign.isSwapped(matrix)) {

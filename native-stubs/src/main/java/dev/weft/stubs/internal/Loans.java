@@ -27,7 +27,7 @@ final class Loans {
     /** Whether the JVM has begun to shut down. The lock of {@link #OPEN} guards it, and all of the above. */
     private static boolean exiting;
 
-    private record Loan(MemorySegment managed, MemorySegment data) {}
+    private record Loan(ManagedTensor form, MemorySegment managed, MemorySegment data) {}
 
     private static final class TakenArena {
         final Arena arena;
@@ -44,7 +44,7 @@ final class Loans {
     private Loans() {}
 
     /** Sets the structure's deleter, and returns its address. The last loan of an arena to end closes it. */
-    static MemorySegment lend(MemorySegment managed, MemorySegment data, @Nullable Arena arena) {
+    static MemorySegment lend(ManagedTensor form, MemorySegment managed, MemorySegment data, @Nullable Arena arena) {
         // First, so that a JVM which denies native access says so, and not that a class failed to initialise.
         MemorySegment pointer = MemorySegment.ofAddress(managed.address()).reinterpret(managed.byteSize());
         MemorySegment deleter = ExportDeleter.FUNCTION;
@@ -55,8 +55,8 @@ final class Loans {
             if (OPEN.isEmpty() && !ExportDeleter.connect()) {
                 exiting = true;
             }
-            managed.set(ADDRESS, ManagedTensor.DELETER, exiting ? ExportDeleter.IDLE : deleter);
-            OPEN.put(managed.address(), new Loan(managed, data));
+            managed.set(ADDRESS, form.deleter, exiting ? ExportDeleter.IDLE : deleter);
+            OPEN.put(managed.address(), new Loan(form, managed, data));
         }
         return pointer;
     }
@@ -136,7 +136,7 @@ final class Loans {
     static void abandon() {
         synchronized (OPEN) {
             exiting = true;
-            OPEN.values().forEach(loan -> loan.managed().set(ADDRESS, ManagedTensor.DELETER, ExportDeleter.IDLE));
+            OPEN.values().forEach(loan -> loan.managed().set(ADDRESS, loan.form().deleter, ExportDeleter.IDLE));
         }
     }
 

@@ -6,30 +6,33 @@ import dev.weft.memory.DType;
 import dev.weft.memory.kernel.copy.Grid;
 import dev.weft.memory.kernel.copy.Kernel;
 import dev.weft.memory.kernel.copy.ShuffleRecipe;
+import dev.weft.memory.kernel.fold.Fold;
+import dev.weft.memory.kernel.fold.Search;
+import dev.weft.memory.kernel.formula.Routine;
+import dev.weft.memory.kernel.formula.RoutineKernel;
+import dev.weft.memory.kernel.formula.Sweep;
 import dev.weft.memory.kernel.index.Action;
+import dev.weft.memory.kernel.index.Packer;
 import dev.weft.memory.kernel.index.RowKernel;
+import dev.weft.memory.kernel.index.Scan;
+import dev.weft.memory.kernel.resize.NeighbourWeigher;
+import dev.weft.memory.kernel.resize.PixelWeigher;
+import dev.weft.memory.kernel.resize.Weigher;
 import dev.weft.memory.kernel.stubs.GatherBlock;
+import dev.weft.memory.kernel.stubs.Simd;
 import dev.weft.memory.kernel.stubs.Stepping;
 import dev.weft.memory.kernel.stubs.Stubs;
 import dev.weft.views.index.Loop;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.lang.foreign.SymbolLookup;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** The provider of the service: huge pages, and the C library's kernels where they suit. */
 public final class NativeStubs implements Stubs {
-    /** Addresses this far apart fall into one set of a first-level cache. */
-    private static final int CACHE_WAY = 4096;
-    /** The bytes that a block of a transpose writes to each target line. */
-    private static final int BLOCK_HEIGHT = 32;
-
     private static final int CAST_LANES = 16;
 
     /** The integers that the library casts floats to. */
@@ -37,18 +40,34 @@ public final class NativeStubs implements Stubs {
 
     private static final int SHORTEST_RUN = 16;
 
-    /** Indexed operations ask for theirs in each call, and the system's look-up takes longer than a small job. */
-    private final Map<String, MemorySegment> functions = new ConcurrentHashMap<>();
-
-    private @Nullable SymbolLookup library;
-    private @Nullable String obstacle = Platform.obstacle();
+    private @Nullable Library library;
+    private @Nullable String obstacle;
+    private Simd simd = Simd.AVX2;
 
     public NativeStubs() {
+        obstacle = Platform.obstacle();
         try {
-            library = obstacle == null ? Library.load() : null;
+            if (obstacle == null) {
+                library = Library.load();
+                simd = library.widest();
+            }
         } catch (IOException e) {
             obstacle = e.getMessage();
         }
+    }
+
+    private NativeStubs(@Nullable Library library) {
+        this.library = library;
+    }
+
+    @Override
+    public Simd simd() {
+        return simd;
+    }
+
+    @Override
+    public Stubs narrow() {
+        return new NativeStubs(library);
     }
 
     @Override
@@ -63,18 +82,13 @@ public final class NativeStubs implements Stubs {
 
     @Override
     public @Nullable Kernel transposer(int width, Grid grid, boolean cached) {
-        boolean holdsABlock =
-                grid.rows().extent() * width >= BLOCK_HEIGHT && grid.columns().extent() * width >= BLOCK_HEIGHT / 2;
-        if (!holdsABlock
-                || grid.rows().target().step() != width
-                || grid.columns().source().step() != width) {
+        String form = Transposers.form(width, grid, cached);
+        if (form == null) {
             return null;
         }
-        long setStride = Long.lowestOneBit(grid.rows().source().step() | CACHE_WAY);
-        boolean crowded = BLOCK_HEIGHT / width * setStride >= 4 * CACHE_WAY;
-        String reading = cached ? "cached" : crowded ? "buffered" : "prefetched";
-        String name = "native transpose of " + width + "-byte elements, " + reading;
-        return GridKernel.ofCells(name, function("weft_transpose_" + reading), grid, width);
+        Function function =
+                function("weft_transpose_" + form, Transposers.suitsWideBlocks(width, grid) ? simd : Simd.AVX2);
+        return GridKernel.ofCells("native transpose of " + width + "-byte elements, " + form, function, grid, width);
     }
 
     @Override
@@ -111,7 +125,7 @@ public final class NativeStubs implements Stubs {
     }
 
     @Override
-    public @Nullable Kernel gatherer(GatherBlock block, List<Stepping> loops) {
+    public @Nullable Gatherer gatherer(GatherBlock block, List<Stepping> loops) {
         LaneCast cast = LaneCast.of(block.from(), block.to());
         if (cast == null) {
             return null;
@@ -119,7 +133,7 @@ public final class NativeStubs implements Stubs {
         String name = block.from().equals(block.to())
                 ? "native gather of " + block.from().width() + "-byte elements"
                 : "native gather with a cast of " + block.from() + " to " + block.to();
-        return new GatherTable(block, cast)
+        return new GatherTable(block, cast, simd)
                 .kernel(name, function("weft_gather" + cast.finish()), new Nest(loops), Byte.SIZE * cast.raised());
     }
 
@@ -134,17 +148,60 @@ public final class NativeStubs implements Stubs {
         if (!exists || !adjacent || columns.extent() < CAST_LANES) {
             return null;
         }
-        MemorySegment function = function("weft_" + from + "_to_" + to);
+        Function function = function("weft_" + from + "_to_" + to);
         return GridKernel.ofCells(
                 "native cast of " + from + " to " + to, function, grid, from.byteSize(), to.byteSize());
     }
 
     @Override
-    public int firstOutside(MemorySegment indices, int indexWidth, long extent) {
-        long count = indices.byteSize() / indexWidth;
-        MemorySegment none = MemorySegment.NULL;
-        return (int) Downcalls.call(
-                function("weft_first_outside"), indices, indexWidth, none, count, none, extent, 0, 0, 0, 0, 0, 0);
+    public boolean compiles() {
+        return CodePages.ALLOWED;
+    }
+
+    @Override
+    public RoutineKernel computer(Routine routine, Sweep sweep, boolean streams) {
+        return new NativeRoutine(function("weft_sweep").address(), simd, routine, sweep, streams);
+    }
+
+    @Override
+    public Fold.Scalar folder(Fold.Key key) {
+        return new NativeFold(function("weft_fold").address(), key);
+    }
+
+    @Override
+    public Search searcher(Search.Key key) {
+        return new NativeSearch(function("weft_search").address(), key);
+    }
+
+    @Override
+    public Weigher weigher(DType input) {
+        return new NativeWeigher(function("weft_weigh").address(), input.byteSize());
+    }
+
+    @Override
+    public PixelWeigher pixelWeigher() {
+        return new NativePixelWeigher(function("weft_weigh_pixels", Simd.AVX2).address());
+    }
+
+    @Override
+    public NeighbourWeigher neighbourWeigher() {
+        return new NativeNeighbourWeigher(
+                function("weft_weigh_neighbours", Simd.AVX2).address());
+    }
+
+    @Override
+    public Scan scanner(int width) {
+        return new NativeScan(
+                function("weft_first_outside").address(),
+                function("weft_count_set").address(),
+                width);
+    }
+
+    @Override
+    public @Nullable Packer packer(int width) {
+        return width > Long.BYTES
+                ? null
+                : new NativePacker(function("weft_pack").address(), width);
     }
 
     @Override
@@ -161,15 +218,15 @@ public final class NativeStubs implements Stubs {
             case PUT -> prefix + "put";
             case ADD -> "weft_add_" + lanes;
         };
-        return new IndexKernel(function(name + "_" + indexWidth), action != Action.TAKE, rowBytes, indexWidth);
+        return new IndexKernel(
+                function(name + "_" + indexWidth).address(), action != Action.TAKE, rowBytes, indexWidth);
     }
 
-    private MemorySegment function(String name) {
-        MemorySegment known = functions.get(name);
-        if (known == null) {
-            known = Objects.requireNonNull(library).findOrThrow(name);
-            functions.put(name, known);
-        }
-        return known;
+    private Function function(String name) {
+        return function(name, simd);
+    }
+
+    private Function function(String name, Simd widest) {
+        return Objects.requireNonNull(library).function(name, widest);
     }
 }

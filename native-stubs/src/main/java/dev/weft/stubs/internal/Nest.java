@@ -38,7 +38,7 @@ final class Nest {
     }
 
     /** The function in these loops, with a table that follows them. Each step touches the ranges around its offsets. */
-    NestKernel kernel(String name, MemorySegment function, long[] table, long cell, ByteRange read, ByteRange written) {
+    NestKernel kernel(String name, Function function, long[] table, long cell, ByteRange read, ByteRange written) {
         MemorySegment constants = followedBy(table);
         long tableAt = constants.byteSize() - (long) Long.BYTES * table.length;
         return new NestKernel(name, function, constants, tableAt, cell, around(read, false), around(written, true));

@@ -7,7 +7,7 @@ import java.lang.foreign.MemorySegment;
 /** A C function with all its loops in its constants. Every call first proves that it stays inside both segments. */
 record NestKernel(
         String name,
-        MemorySegment function,
+        Function function,
         MemorySegment constants,
         long tableAt,
         long cell,
@@ -18,11 +18,11 @@ record NestKernel(
     public void run(MemorySegment source, long from, MemorySegment target, long to, Grid unused) {
         read.prove(source, from);
         written.proveWritable(target, to);
-        Downcalls.call(function, source, from, target, to, constants, tableAt, cell, 0, 0, 0, 0, 0);
+        Downcalls.call(function.address(), source, from, target, to, constants, tableAt, cell, 0, 0, 0, 0, 0);
     }
 
     @Override
     public String toString() {
-        return name + ", AVX2";
+        return name + ", " + function.simd();
     }
 }

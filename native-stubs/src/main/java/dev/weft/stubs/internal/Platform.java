@@ -1,20 +1,25 @@
 package dev.weft.stubs.internal;
 
+import java.util.Locale;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Whether this module may call C at all. Asking first spares the user the JDK's warning. */
+/** Whether huge pages and the C library may be tried. Asking first spares the user the JDK's warning. */
 final class Platform {
     /** Where the constants of {@code mmap} are known. */
-    private static final Set<String> ARCHITECTURES = Set.of("amd64", "aarch64");
+    private static final Set<String> KNOWN = Set.of("linux-x86_64", "linux-aarch64");
 
     private Platform() {}
 
+    /** The system and the CPU, as {@code build.sh} names the folder of a library. */
+    static String name() {
+        String cpu = System.getProperty("os.arch");
+        return System.getProperty("os.name").toLowerCase(Locale.ROOT) + "-" + (cpu.equals("amd64") ? "x86_64" : cpu);
+    }
+
     static @Nullable String obstacle() {
-        String system = System.getProperty("os.name");
-        String architecture = System.getProperty("os.arch");
-        if (!system.equals("Linux") || !ARCHITECTURES.contains(architecture)) {
-            return "there are none for " + system + " on " + architecture;
+        if (!KNOWN.contains(name())) {
+            return "there are none for " + System.getProperty("os.name") + " on " + System.getProperty("os.arch");
         }
         Module module = Platform.class.getModule();
         String name = module.isNamed() ? module.getName() : "ALL-UNNAMED";

@@ -30,7 +30,7 @@ final class Shuffler {
     private Shuffler() {}
 
     /** Null unless the recipe writes one line, in a few vectors of 16 bytes, and the grid holds two of its steps. */
-    static @Nullable GridKernel of(MemorySegment function, ShuffleRecipe recipe, Grid grid, boolean streams) {
+    static @Nullable GridKernel of(Function function, ShuffleRecipe recipe, Grid grid, boolean streams) {
         Loop rows = grid.rows();
         Loop columns = grid.columns();
         if (recipe.bits() != HALF * Byte.SIZE || recipe.cell().size() > 1 || columns.extent() < 2L * recipe.columns()) {

@@ -7,8 +7,11 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.weft.memory.CopyPlan;
 import dev.weft.memory.DType;
+import dev.weft.memory.Formula;
+import dev.weft.memory.Source;
 import dev.weft.memory.Tensor;
 import dev.weft.memory.kernel.copy.Grid;
+import dev.weft.memory.kernel.formula.Sweep;
 import dev.weft.memory.kernel.index.Action;
 import dev.weft.memory.kernel.index.RowKernel;
 import dev.weft.memory.kernel.stubs.StubsLoader;
@@ -47,6 +50,7 @@ class SafepointBoundTest {
 
     private final LongSummaryStatistics handed = new LongSummaryStatistics();
     private final MemorySegment heap = MemorySegment.ofArray(new byte[32 << 20]);
+    private int routines;
 
     @Test
     void copiesAndCasts() throws IllegalAccessException {
@@ -65,6 +69,24 @@ class SafepointBoundTest {
             return null;
         });
         assertTrue(handed.getCount() > 100 && handed.getMax() <= MOST_BYTES, handed::toString);
+    }
+
+    @Test
+    void formulas() throws IllegalAccessException {
+        Map<Knob, Integer> largestTiles =
+                Map.of(Knob.FORMULA_TILE_KIB, Collections.max(Knob.FORMULA_TILE_KIB.candidates()));
+        new Settings(Settings.current().vectorBits(), largestTiles).call(() -> {
+            for (DType dtype : List.of(DType.UINT8, DType.FLOAT32, DType.FLOAT64)) {
+                for (long columns : new long[] {3, 100, 5001, 1 << 20}) {
+                    for (Tensor view : views(dtype, columns)) {
+                        plan(Formula.of(view).add(1), dtype);
+                        plan(Formula.of(view).multiply(view.slice(":1")).exp(), DType.FLOAT64);
+                    }
+                }
+            }
+            return null;
+        });
+        assertTrue(routines > 100 && handed.getMax() <= MOST_BYTES, () -> routines + " routines, " + handed);
     }
 
     /** An upcall stands in for the C function, and counts what it is handed. */
@@ -113,7 +135,7 @@ class SafepointBoundTest {
     }
 
     /** Nothing runs, so the target needs no memory behind it. */
-    private void plan(Tensor source, DType dtype) throws IllegalAccessException {
+    private void plan(Source source, DType dtype) throws IllegalAccessException {
         Tensor target = Tensor.wrap(MemorySegment.NULL.reinterpret(Long.MAX_VALUE), dtype, source.shape());
         visit(CopyPlan.of(source, target), Collections.newSetFromMap(new IdentityHashMap<>()));
     }
@@ -127,6 +149,8 @@ class SafepointBoundTest {
         switch (part) {
             case GridKernel kernel -> handed.accept(bytesOf(kernel));
             case NestKernel kernel -> handed.accept(bytesOf(kernel));
+            case NativeRoutine _ -> routines++;
+            case Sweep sweep -> handed.accept(bytesOf(sweep));
             case Object[] array -> inside.addAll(Arrays.asList(array));
             case Collection<?> collection -> inside.addAll(collection);
             case Object _
@@ -152,7 +176,7 @@ class SafepointBoundTest {
         if (table.length == 0) {
             bytes = kernel.cell();
         } else if (kernel.name().endsWith(" vectors")) {
-            bytes = 32 * table[0] * table[1];
+            bytes = kernel.function().simd().vectorBytes() * table[0] * table[1];
         } else {
             // The struct call of repeat.c.
             bytes = table[1] * table[4] * bytesOfCell(kernel.name(), table[7], table[6]);
@@ -161,6 +185,11 @@ class SafepointBoundTest {
             bytes *= nest[1 + 5 * loop];
         }
         return bytes;
+    }
+
+    /** What one call of a routine visits, at the widest element. */
+    private static long bytesOf(Sweep sweep) {
+        return sweep.size() * Long.BYTES;
     }
 
     private static long bytesOf(GridKernel kernel) {
