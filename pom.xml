@@ -21,6 +21,7 @@
     <module>views</module>
     <module>memory</module>
     <module>native-stubs</module>
+    <module>images</module>
     <module>bench</module>
     <module>tools/cli</module>
     <module>examples</module>
@@ -153,6 +154,11 @@
         <plugin>
           <artifactId>maven-deploy-plugin</artifactId>
           <version>3.1.4</version>
+        </plugin>
+        <plugin>
+          <groupId>org.codehaus.mojo</groupId>
+          <artifactId>exec-maven-plugin</artifactId>
+          <version>3.5.1</version>
         </plugin>
         <plugin>
           <groupId>com.diffplug.spotless</groupId>
