@@ -24,6 +24,11 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
+      <groupId>dev.weft</groupId>
+      <artifactId>weft-images</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
       <groupId>com.google.code.gson</groupId>
       <artifactId>gson</artifactId>
     </dependency>
@@ -55,6 +60,7 @@
         <directory>../reference</directory>
         <targetPath>dev/weft/bench/race</targetPath>
         <includes>
+          <include>expressions.py</include>
           <include>steps.py</include>
         </includes>
       </resource>

@@ -1,8 +1,18 @@
 """NumPy's forms of each operation."""
 
+import expressions
 import numpy as np
 import steps
 from operands import Forms, Operands, returning
+
+
+def computed(o: Operands) -> Forms:
+    match o.expression:
+        # A running float32 total drifts, so NumPy's users ask for a wider one, which also does the work of a cast.
+        case ["var", ["cast", operand, "float32" | "float64"] | operand, axes]:
+            yield "var in float64", lambda: expressions.evaluate(operand, o.inputs).var(tuple(axes), np.float64)
+        case _:
+            yield "temporaries", lambda: np.ascontiguousarray(expressions.evaluate(o.expression, o.inputs))
 
 
 def forms(o: Operands) -> Forms:
@@ -26,6 +36,8 @@ def forms(o: Operands) -> Forms:
             yield "assignment", returning(a, lambda: a.__setitem__(o.along_axis(o.at), o.values))
         case "add":
             yield "add.at", returning(a, lambda: np.add.at(a, o.along_axis(o.at), o.values))
+        case "compute":
+            yield from computed(o)
         case "select":
             out = a[o.at]
             yield "compress", lambda: np.compress(o.at.reshape(-1), a)

@@ -1,9 +1,9 @@
-"""OpenCV's forms, for the copies that are one of its functions on images."""
+"""OpenCV's forms, for a preprocess and for the copies that are one of its functions on images."""
 
 import cv2
 import numpy as np
 import steps
-from operands import Forms, Operands, returning
+from operands import DEVIATION, MEAN, Forms, Operands, Run, returning
 
 CARRIERS = {1: np.uint8, 2: np.uint16, 4: np.float32}
 BORDERS = {
@@ -20,7 +20,26 @@ def use_threads(count: int) -> None:
     cv2.setNumThreads(count)
 
 
+def preprocessed(o: Operands) -> Run:
+    height, width = o.size
+    if o.antialias and (height < o.tensor.shape[0] or width < o.tensor.shape[1]):
+        raise NotImplementedError("its bilinear resize does not antialias")
+    resized, result = np.zeros((height, width, 3), np.uint8), np.zeros((3, height, width), o.to)
+    channels = [np.zeros((height, width), np.uint8) for _ in range(3)]
+    planes = list(zip(channels, (1 / DEVIATION).tolist(), (-MEAN / DEVIATION).tolist(), result, strict=True))
+
+    def work() -> None:
+        cv2.split(cv2.resize(o.tensor, (width, height), resized, interpolation=cv2.INTER_LINEAR), channels)
+        # Python has no convertTo, and this also scales, shifts and casts in one pass.
+        for channel, scale, shift, plane in planes:
+            cv2.addWeighted(channel, scale, channel, 0, shift, plane, cv2.CV_32F)
+
+    return returning(result, work)
+
+
 def forms(o: Operands) -> Forms:
+    if o.op == "preprocess":
+        yield "resize, split, addWeighted", preprocessed(o)
     if o.op != "copy" or o.to != o.tensor.dtype or o.to.itemsize not in CARRIERS:
         return
     a = o.tensor.view(CARRIERS[o.to.itemsize])

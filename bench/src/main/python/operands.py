@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
+import expressions
 import ml_dtypes  # noqa: F401 - gives NumPy bfloat16 and float8
 import numpy as np
 import steps
@@ -13,6 +14,9 @@ Workload = dict[str, Any]
 Run = Callable[[], Any]
 Forms = Iterator[tuple[str, Run]]
 """The ways in which a peer can do the work, each with a name. The fastest one races."""
+
+MEAN = np.array([123.675, 116.28, 103.53], np.float32)
+DEVIATION = np.array([58.395, 57.12, 57.375], np.float32)
 
 _bytes = np.empty(0, np.uint8)
 
@@ -27,7 +31,8 @@ def elements(shape: Sequence[int], dtype: np.dtype) -> np.ndarray:
 
 
 def fills_with_zero(chain: Sequence[Sequence[Any]]) -> bool:
-    fills = [step[3:] if step[0] == "pad" else step[2:] for step in chain if step[0] in ("pad", "tile")]
+    places = {"tile": 2, "pad": 3, "halo": 4}
+    fills = [step[places[step[0]] :] for step in chain if step[0] in places]
     return not any(map(any, fills))
 
 
@@ -42,9 +47,26 @@ class Operands:
     """The indices or the mask, or None."""
     values: Any
     """What a write, a put or an add stores, or None."""
+    inputs: Sequence[np.ndarray] = ()
+    expression: Any = None
+    """What a compute makes of its inputs."""
+    size: Sequence[int] = ()
+    """The height and the width to which a preprocess resizes."""
+    antialias: bool = False
+    format: str = ""
+    """What a dequantize decodes, in lower case. The tensor is its output."""
 
     @classmethod
     def of(cls, w: Workload) -> Self:
+        if w["op"].strip().lower() == "compute":
+            inputs = expressions.inputs([x | {"dtype": x["dtype"].strip().lower()} for x in w["inputs"]])
+            return cls("compute", [], 0, inputs[0].dtype, inputs[0], None, None, inputs, w["expression"])
+        if w["op"].strip().lower() == "preprocess":
+            pixels, to = elements(w["shape"], np.dtype(np.uint8)), np.dtype(np.float32)
+            return cls("preprocess", [], 0, to, pixels, None, None, size=w["size"], antialias=w["antialias"])
+        if w["op"].strip().lower() == "dequantize":
+            out = np.zeros(w["shape"], np.float32)
+            return cls("dequantize", [], 0, out.dtype, out, None, None, format=w["format"].strip().lower())
         op, chain, dtype = w["op"].strip().lower(), w.get("steps", []), np.dtype(w["dtype"].strip().lower())
         to = np.dtype(w.get("to", dtype.name).strip().lower())
         tensor = elements(w["shape"], dtype)

@@ -3,7 +3,7 @@
 The first line of stdout is {PEER: WHY, ...}, for the peers that could not be loaded.
 Then each line of stdin is a JSON request, and gets one line in reply:
 
-    {"prepare": WORKLOAD}          {"forms": [{"peer", "name", "crc32"}, ...], "notes": {PEER: WHY, ...}}
+    {"prepare": WORKLOAD}          {"forms": [{"peer", "name", "crc32", "sample"}, ...], "notes": {PEER: WHY, ...}}
     {"turn": FORM, "seconds": S}   {"seconds": the median of one call}
 """
 
@@ -25,8 +25,10 @@ os.environ["OMP_NUM_THREADS"] = str(THREADS)
 os.environ["KMP_BLOCKTIME"] = "5"  # OpenMP's workers spin between calls, but not for 200 ms after the last
 
 import numpy as np  # noqa: E402
+import steps  # noqa: E402
 from operands import Operands, Run, Workload  # noqa: E402
 
+SAMPLE = 4096
 peers: dict[str, ModuleType] = {}
 
 
@@ -47,20 +49,29 @@ def load(names: list[str]) -> dict[str, str]:
     return missing
 
 
-def crc32(result: Any) -> int:
+def digest(result: Any, op: str) -> dict[str, Any]:
+    """The same as Digest.java makes of Weft's result."""
     if "PyTorch" in peers:
         result = peers["PyTorch"].for_numpy(result)
-    return zlib.crc32(np.ascontiguousarray(result).reshape(-1).view(np.uint8).data)
+    flat = np.ascontiguousarray(result).reshape(-1)
+    sample = []
+    if op in ("compute", "preprocess"):
+        chosen = flat if flat.size <= SAMPLE else flat[steps.noise(SAMPLE) % np.uint64(flat.size)]
+        sample = chosen.astype(np.float64).tolist()
+    return {"crc32": zlib.crc32(flat.view(np.uint8).data), "sample": sample}
 
 
 def prepare(workload: Workload, runs: list[Run]) -> dict[str, Any]:
     runs.clear()
     forms, notes = [], {}
-    operands = Operands.of(workload)
+    try:
+        operands = Operands.of(workload)
+    except NotImplementedError as error:  # a write into a view that only Weft has
+        return {"forms": [], "notes": dict.fromkeys(peers, reason(error))}
     for peer, module in peers.items():
         try:
             for name, run in module.forms(operands):
-                forms.append({"peer": peer, "name": name, "crc32": crc32(run())})
+                forms.append({"peer": peer, "name": name} | digest(run(), operands.op))
                 runs.append(run)
         except Exception as error:  # noqa: BLE001 - each library refuses types and steps in its own way
             notes[peer] = reason(error)

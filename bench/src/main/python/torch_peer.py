@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import steps
 import torch
-from operands import Forms, Operands, returning
+from operands import DEVIATION, MEAN, Forms, Operands, Run, returning
 
 PAD_MODES = {"constant": "constant", "reflect": "reflect", "edge": "replicate", "wrap": "circular"}
 
@@ -86,6 +86,18 @@ def aliases(a: torch.Tensor, b: torch.Tensor) -> bool:
     return a.untyped_storage().data_ptr() == b.untyped_storage().data_ptr()
 
 
+def preprocessed(o: Operands) -> Run:
+    """The pixels stay uint8 with their channels last, for which PyTorch has its fastest resize."""
+    pixels, result = shared(o.tensor).permute(2, 0, 1)[None], np.zeros((3, *o.size), o.to)
+    planes, mean, deviation = shared(result), shared(MEAN).view(3, 1, 1), shared(DEVIATION).view(3, 1, 1)
+
+    def work() -> None:
+        resized = torch.nn.functional.interpolate(pixels, o.size, mode="bilinear", antialias=o.antialias)
+        planes.copy_(resized[0]).sub_(mean).div_(deviation)
+
+    return returning(result, work)
+
+
 def forms(o: Operands) -> Forms:
     t, at, values = shared(o.tensor if o.values is None else o.tensor.copy()), shared(o.at), shared(o.values)
     match o.op:
@@ -114,3 +126,5 @@ def forms(o: Operands) -> Forms:
             yield "scatter_add_", lambda: other.scatter_add_(o.axis, each, values)
         case "select":
             yield "masked_select", lambda: torch.masked_select(t, at)
+        case "preprocess":
+            yield "interpolate", preprocessed(o)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+import expressions
 import jax
 import jax.numpy as jnp
 import steps
@@ -31,6 +32,8 @@ def written(out: Any, chain: list[Any], values: Any) -> Any:
 
 
 def forms(o: Operands) -> Forms:
+    if o.op in ("preprocess", "dequantize"):
+        return
     if o.op == "select":
         raise NotImplementedError("the result has no static shape")
     unchecked: dict[str, Any] = {"mode": "promise_in_bounds", "wrap_negative_indices": False}
@@ -40,9 +43,10 @@ def forms(o: Operands) -> Forms:
         "take": lambda out, a, at, values: a.at[o.along_axis(at)].get(**unchecked),
         "put": lambda out, a, at, values: out.at[o.along_axis(at)].set(values, unique_indices=True, **unchecked),
         "add": lambda out, a, at, values: out.at[o.along_axis(at)].add(values, **unchecked),
+        "compute": lambda out, a, at, values: expressions.evaluate(o.expression, a, jnp),
     }
     compiled = jax.jit(bodies[o.op], donate_argnums=0, keep_unused=True)
-    a, at, values = (None if x is None else jnp.array(x) for x in (o.tensor, o.at, o.values))
+    a, at, values = jax.tree.map(jnp.array, (o.inputs or o.tensor, o.at, o.values))
     if values is None:
         result = jax.eval_shape(bodies[o.op], None, a, at, values)
         out = jnp.zeros(result.shape, result.dtype)

@@ -4,6 +4,7 @@ import com.google.gson.JsonObject;
 import dev.weft.bench.report.Output;
 import dev.weft.bench.report.ResultKind;
 import dev.weft.bench.suite.Disk;
+import dev.weft.bench.suite.ForkedSuite;
 import dev.weft.bench.suite.Session;
 import dev.weft.bench.suite.Suite;
 import dev.weft.bench.timing.Conditions;
@@ -36,7 +37,7 @@ public final class BenchCommand implements Callable<Integer> {
     @Mixin
     WorkloadOptions options = new WorkloadOptions();
 
-    @Option(names = "--quick", description = "Take a few seconds a workload.")
+    @Option(names = "--quick", description = "Take a few seconds a workload, in one fork.")
     boolean quick;
 
     @Option(names = "--json", paramLabel = "FILE", description = "Write one JSON line for each workload.")
@@ -68,13 +69,15 @@ public final class BenchCommand implements Callable<Integer> {
         List<JsonObject> results = new ArrayList<>();
         Conditions conditions = Usage.checked(spec, options::conditions);
         Disk disk = Usage.checked(spec, () -> new Disk(folder, gigabytes));
-        Session session = new Session(options.workloads(spec), conditions, quick, options.python, disk, out, results);
+        int forks = Usage.checked(spec, () -> options.forks(quick));
+        Session session =
+                new Session(options.workloads(spec), conditions, quick, forks, options.python, disk, out, results);
         if (json != null && options.file != null && Files.exists(json) && Files.isSameFile(json, options.file)) {
             throw new IllegalArgumentException(json + ": the results would replace the workload file");
         }
         Output output = json == null ? null : Output.of(json, ResultKind.BENCH_TIMES, replace);
         out.println(session.conditions().describe() + "\n");
-        suite.run(session);
+        ForkedSuite.run(suite, session);
         out.flush();
         if (output != null) {
             output.write(results.stream().map(result -> result + "\n").collect(Collectors.joining()));

@@ -23,7 +23,7 @@ import picocli.CommandLine.Spec;
 /** {@code weft race}. */
 @Command(
         name = "race",
-        description = "Race Weft against NumPy, PyTorch, XLA, OpenCV and oneDNN, in turns.",
+        description = "Race Weft against NumPy, PyTorch, XLA, OpenCV, oneDNN and ggml, in turns.",
         mixinStandardHelpOptions = true,
         sortOptions = false)
 public final class RaceCommand implements Callable<Integer> {
@@ -46,7 +46,7 @@ public final class RaceCommand implements Callable<Integer> {
     @Option(
             names = "--per-jvm",
             paramLabel = "N",
-            description = "Start a fresh JVM for every N workloads. Default: run all in this one.")
+            description = "Start a fresh JVM for every N workloads. Default: one for all, in each fork.")
     @Nullable
     Integer workloadsPerJvm;
 
@@ -54,7 +54,8 @@ public final class RaceCommand implements Callable<Integer> {
             names = "--peers",
             split = ",",
             paramLabel = "NAME",
-            description = "Race only these of numpy, pytorch, xla, opencv and onednn. Default: all that Python has.")
+            description =
+                    "Race only these of numpy, pytorch, xla, opencv, onednn and ggml. Default: all that Python has.")
     List<String> peers = new ArrayList<>();
 
     @Option(names = "--no-peers", description = "Leave the Python peers out, and race against memcpy.")
@@ -85,7 +86,7 @@ public final class RaceCommand implements Callable<Integer> {
 
     private int run() throws IOException {
         Conditions conditions = Usage.checked(spec, options::conditions);
-        Regime regime = Usage.checked(spec, () -> new Regime(warmUps, workloadsPerJvm));
+        Regime regime = Usage.checked(spec, () -> new Regime(warmUps, workloadsPerJvm, options.forks(false)));
         List<String> wanted = Usage.checked(spec, this::wantedPeers);
         List<Workload> workloads = options.workloads(spec);
         Race.Outputs outputs = folder == null ? null : outputs(folder);

@@ -1,6 +1,6 @@
 package dev.weft.bench;
 
-import dev.weft.bench.race.Everyday;
+import dev.weft.bench.race.Draw;
 import dev.weft.bench.timing.Conditions;
 import dev.weft.bench.timing.Knobs;
 import dev.weft.bench.workload.Workload;
@@ -14,34 +14,60 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
 
 /** The options that {@code bench} and {@code race} share: what to run, and how. */
 final class WorkloadOptions {
+    private static final int USUAL_FORKS = 3;
+    private static final int MOST_FORKS = 25;
+
     @Option(names = "--workloads", paramLabel = "FILE", description = "A workload file. Default: the standard 35.")
     @Nullable
     Path file;
+
+    @Mixin
+    ClassPathOption classPath = new ClassPathOption();
 
     @Option(
             names = "--everyday",
             split = ",",
             paramLabel = "SEED",
             description = "Draw everyday workloads from these seeds, with Python.")
-    List<String> seeds = new ArrayList<>();
+    List<String> everyday = new ArrayList<>();
+
+    @Option(
+            names = "--computed",
+            split = ",",
+            paramLabel = "SEED",
+            description = "Draw formulas, reductions, resizes and quantised tensors from these seeds, with Python.")
+    List<String> computed = new ArrayList<>();
 
     @Option(
             names = "--rounds",
             paramLabel = "N",
-            description = "Draw N workloads of each of the 25 families from a seed. Default: 2.")
+            description = "Draw N workloads of each family from a seed. Default: 2.")
     @Nullable
     Integer rounds;
 
-    @Option(names = "--only", split = ",", paramLabel = "ID", description = "Run only these workloads or families.")
+    @Option(
+            names = "--only",
+            split = ",",
+            paramLabel = "ID",
+            description = "Run only these workloads, families or ops.")
     List<String> only = new ArrayList<>();
 
     @Option(names = "--threads", paramLabel = "N", description = "Use up to N threads. Default: 1.")
     int threads = 1;
+
+    @Option(
+            names = "--forks",
+            paramLabel = "N",
+            description = "Take each figure in N JVMs, and give the median. Default: 3.")
+    @Nullable
+    Integer forks;
 
     @Option(names = "--heap", description = "Keep the tensors in Java arrays.")
     boolean heap;
@@ -60,23 +86,38 @@ final class WorkloadOptions {
     String python = "";
 
     List<Workload> workloads(CommandSpec command) throws IOException {
+        if (file == null && classPath.isGiven()) {
+            throw new ParameterException(command.commandLine(), "--class-path needs --workloads");
+        }
         List<Workload> all;
-        if (!seeds.isEmpty() || rounds != null) {
-            all = Usage.checked(command, this::everyday).draw(python);
+        if (!everyday.isEmpty() || !computed.isEmpty() || rounds != null) {
+            all = Usage.checked(command, this::draw).workloads(python);
         } else {
-            all = file == null ? Workloads.builtIn("workloads.jsonl") : Workloads.read(file);
+            all = file == null ? Workloads.builtIn("workloads.jsonl") : Workloads.read(file, classPath.open());
         }
         return only.isEmpty() ? all : Workloads.only(all, only);
     }
 
-    private Everyday everyday() {
-        if (seeds.isEmpty()) {
-            throw new IllegalArgumentException("--rounds needs --everyday");
+    private Draw draw() {
+        if (everyday.isEmpty() && computed.isEmpty()) {
+            throw new IllegalArgumentException("--rounds needs --everyday or --computed");
         }
+        if (!everyday.isEmpty() && !computed.isEmpty()) {
+            throw new IllegalArgumentException("choose --everyday or --computed, not both");
+        }
+        String name = computed.isEmpty() ? "everyday" : "computed";
         if (file != null) {
-            throw new IllegalArgumentException("choose --everyday or --workloads, not both");
+            throw new IllegalArgumentException("choose --" + name + " or --workloads, not both");
         }
-        return Everyday.of(seeds, rounds == null ? 2 : rounds);
+        return Draw.of(name + ".py", computed.isEmpty() ? everyday : computed, rounds == null ? 2 : rounds);
+    }
+
+    /** The JIT compiler's luck lasts as long as a JVM does, so only a quick look makes do with one. */
+    int forks(boolean quick) {
+        if (forks != null && (forks < 1 || forks > MOST_FORKS)) {
+            throw new IllegalArgumentException("--forks must be 1 to " + MOST_FORKS + ", not " + forks);
+        }
+        return forks != null ? forks : quick ? 1 : USUAL_FORKS;
     }
 
     Conditions conditions() {

@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
 import dev.weft.bench.report.Output;
@@ -26,15 +27,32 @@ import org.junit.jupiter.api.io.TempDir;
 import picocli.CommandLine;
 
 class CommandsTest {
+    private static final String TURNED = ", \"steps\": [[\"layout\", \"acme.Layouts.Turned\", 40]]";
+
     @TempDir
     Path folder;
 
     @Test
-    void benchWritesALineForEachWorkload() throws Exception {
+    void benchWritesALineForEachWorkloadWithTheMedianOfItsForks() throws Exception {
         Path json = folder.resolve("out.jsonl");
-        String table = run(new BenchCommand(), "--quick", "--workloads", workloads(""), "--json", json);
+        String table = run(
+                new BenchCommand(),
+                "--quick",
+                "--forks",
+                2,
+                "--class-path",
+                AcmeClasses.compile(folder),
+                "--workloads",
+                workloads(TURNED),
+                "--json",
+                json);
         JsonObject line = JsonParser.parseString(Files.readString(json)).getAsJsonObject();
-        assertEquals(Set.of("id", "seconds"), line.keySet());
+        assertEquals(Set.of("id", "seconds", "forks"), line.keySet());
+        List<JsonElement> forks = line.getAsJsonArray("forks").asList();
+        assertEquals(2, forks.size());
+        assertEquals(
+                (forks.get(0).getAsDouble() + forks.get(1).getAsDouble()) / 2,
+                line.get("seconds").getAsDouble());
         assertEquals("a, \"é\" $1", line.get("id").getAsString());
         assertTrue(table.contains("memcpy"), table);
     }
@@ -42,7 +60,12 @@ class CommandsTest {
     @Test
     void aFailureInTheForkNamesTheWorkloadAndWritesNothing() throws IOException {
         Path json = folder.resolve("out.jsonl");
-        assertRefused("$1: ", new BenchCommand(), "--workloads", workloads(", \"to\": \"complex64\""), "--json", json);
+        Path classes = AcmeClasses.compile(folder);
+        Path file = workloads(", steps: [[layout, acme.Layouts.Throwing, [40]]]");
+        String cause = "$1: acme.Layouts$Complaint: no way";
+        assertRefused(cause, new BenchCommand(), "-cp", classes, "--workloads", file, "--json", json);
+        assertRefused(cause, new RaceCommand(), "-cp", classes, "--workloads", file, "--no-peers");
+        assertRefused(cause, new TuneCommand(), "-cp", classes, "--workloads", file, "--out", json);
         assertFalse(Files.exists(json));
     }
 
@@ -61,7 +84,13 @@ class CommandsTest {
         assertRefused("--per-jvm must", new RaceCommand(), "--per-jvm", 0);
         assertRefused("a seed", new RaceCommand(), "--everyday", "x");
         assertRefused("not both", new BenchCommand(), "--everyday", 1, "--workloads", file);
+        assertRefused("not both", new BenchCommand(), "--computed", 1, "--workloads", file);
+        assertRefused("not both", new RaceCommand(), "--computed", 1, "--everyday", 1);
         assertRefused("needs --everyday", new BenchCommand(), "--rounds", 1);
+        assertRefused("--forks must be 1 to", new BenchCommand(), "--forks", 0);
+        assertRefused("needs --workloads", new BenchCommand(), "--class-path", folder);
+        assertRefused("need --workloads", new TuneCommand(), "--heap");
+        assertRefused("the workload file", new TuneCommand(), "--workloads", file, "--out", file, "--replace");
         assertRefused("no knob", new TuneCommand(), "--only", "speed");
         assertRefused("at most 10", new TuneCommand(), "--minutes", 11);
     }
@@ -86,13 +115,16 @@ class CommandsTest {
     @Test
     void aRaceWritesALineForEachWarmUpAndReplacesItsOwnResults() throws Exception {
         Files.writeString(folder.resolve("race.md"), "My notes");
-        for (String option : List.of("--replace", "--heap")) {
+        Path classes = AcmeClasses.compile(folder);
+        for (String option : List.of("--replace", "--forks=1")) {
             run(
                     new RaceCommand(),
                     option,
                     "--no-peers",
+                    "--class-path",
+                    classes,
                     "--workloads",
-                    workloads(""),
+                    workloads(TURNED),
                     "--warm-up",
                     "0.1,0",
                     "--out",
@@ -111,6 +143,39 @@ class CommandsTest {
         String progress = run(new TuneCommand(), "--only", "run-bits", "--minutes", 0.001, "--out", file);
         assertTrue(progress.contains("out of time"), progress);
         assertEquals(Map.of(Knob.THREAD_KIB, 64), Profile.load(file.toString()));
+    }
+
+    @Test
+    void tuningForWorkloadsKeepsTheKnobsThatDoNotAffectThem() throws Exception {
+        Path file = Files.writeString(folder.resolve("profile"), Profile.format(Map.of(Knob.SELECT_BITS, 128)));
+        String progress = run(
+                new TuneCommand(),
+                "-cp",
+                AcmeClasses.compile(folder),
+                "--workloads",
+                workloads(TURNED),
+                "--minutes",
+                0.001,
+                "--out",
+                file);
+        assertTrue(progress.contains("cast-bits affects none of the workloads"), progress);
+        assertEquals(Map.of(Knob.SELECT_BITS, 128), Profile.load(file.toString()));
+    }
+
+    @Test
+    void aSuiteRunsInEachFork() throws Exception {
+        Path json = folder.resolve("out.jsonl");
+        String tables = run(
+                new BenchCommand(),
+                "--suite",
+                "SCALE",
+                "--forks",
+                2,
+                "--workloads",
+                workloads(", steps: [[slice, ':5']]"),
+                "--json",
+                json);
+        assertEquals(2, tables.lines().filter(line -> line.contains("é")).count(), tables);
     }
 
     private Path workloads(String moreFields) throws IOException {

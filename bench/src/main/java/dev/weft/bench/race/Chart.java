@@ -23,7 +23,8 @@ public final class Chart {
             "d='m-3.5-3.5h7v7h-7z' fill='#a8478f'",
             "d='m0 5l5-9h-10z' fill='#b58900'",
             "d='m-4-4l8 8m0-8l-8 8' stroke='#0550ae' stroke-width='2'",
-            "d='m-5 0h10m-5-5v10' stroke='#cf222e' stroke-width='2'");
+            "d='m-5 0h10m-5-5v10' stroke='#cf222e' stroke-width='2'",
+            "d='m-4-5l9 5l-9 5z' fill='#6639ba'");
 
     private final StringBuilder svg = new StringBuilder();
     private final List<String> peers;

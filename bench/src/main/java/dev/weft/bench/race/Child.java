@@ -6,6 +6,7 @@ import dev.weft.bench.timing.Jmh;
 import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -18,7 +19,10 @@ import java.util.stream.Stream;
 public final class Child implements AutoCloseable {
     private static final List<String> SCRIPTS = List.of(
             "cold.py",
+            "computed.py",
             "everyday.py",
+            "expressions.py",
+            "ggml_peer.py",
             "numpy_peer.py",
             "onednn_peer.py",
             "opencv_peer.py",
@@ -76,7 +80,14 @@ public final class Child implements AutoCloseable {
         return new Child(command, Files.createTempDirectory("weft"));
     }
 
-    void send(String line) {
+    /** For the other JVM: takes its stdout for the answers, so that what a user's layout prints cannot pass for one. */
+    public static PrintWriter answers() {
+        PrintWriter answers = new PrintWriter(System.out, true, UTF_8);
+        System.setOut(System.err);
+        return answers;
+    }
+
+    public void send(String line) {
         try {
             BufferedWriter writer = process.outputWriter(UTF_8);
             writer.write(line + "\n");
@@ -99,7 +110,7 @@ public final class Child implements AutoCloseable {
     }
 
     /** All the lines up to the end of the process, which must succeed. */
-    List<String> receiveAll() {
+    public List<String> receiveAll() {
         List<String> lines = process.inputReader(UTF_8).lines().toList();
         if (process.onExit().join().exitValue() != 0) {
             throw death();

@@ -3,14 +3,17 @@ package dev.weft.bench.race;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.gson.Gson;
+import com.google.gson.GsonBuilder;
 import dev.weft.bench.timing.Conditions;
 import dev.weft.bench.timing.Knobs;
 import dev.weft.bench.timing.Turns;
+import dev.weft.bench.workload.Digest;
 import dev.weft.bench.workload.Workload;
 import dev.weft.memory.machine.Settings;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
+import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.List;
@@ -23,11 +26,12 @@ import org.jspecify.annotations.Nullable;
  * the seconds of a call.
  */
 public final class ForkedRacer implements Racer {
-    private static final Gson GSON = new Gson();
+    private static final Gson GSON =
+            new GsonBuilder().serializeSpecialFloatingPointValues().create();
 
-    private record Order(String workload, List<Double> warmUps) {}
+    private record Order(Workload.Text workload, List<Double> warmUps) {}
 
-    private record Report(long crc32, List<Double> seconds) {}
+    private record Report(Digest digest, List<Double> seconds) {}
 
     private final Conditions conditions;
     private final String knobs = Knobs.format(Settings.current().knobs());
@@ -46,9 +50,9 @@ public final class ForkedRacer implements Racer {
             close();
             jvm = fork();
         }
-        Report report = GSON.fromJson(ask(GSON.toJson(new Order(workload.json(), warmUps))), Report.class);
+        Report report = GSON.fromJson(ask(GSON.toJson(new Order(workload.text(), warmUps))), Report.class);
         return new Start(
-                report.crc32(), report.seconds(), length -> Double.parseDouble(ask(Long.toString(length.toNanos()))));
+                report.digest(), report.seconds(), length -> Double.parseDouble(ask(Long.toString(length.toNanos()))));
     }
 
     private Child fork() {
@@ -89,15 +93,16 @@ public final class ForkedRacer implements Racer {
 
     private static void serve(Racer racer) throws IOException {
         BufferedReader requests = new BufferedReader(new InputStreamReader(System.in, UTF_8));
+        PrintWriter answers = Child.answers();
         Turns.Rival rival = null;
         for (String line; (line = requests.readLine()) != null; ) {
             if (line.startsWith("{")) {
                 Order order = GSON.fromJson(line, Order.class);
-                Start start = racer.start(Workload.parse(order.workload()), order.warmUps());
+                Start start = racer.start(order.workload().parse(), order.warmUps());
                 rival = start.rival();
-                System.out.println(GSON.toJson(new Report(start.crc32(), start.seconds())));
+                answers.println(GSON.toJson(new Report(start.digest(), start.seconds())));
             } else {
-                System.out.println(Objects.requireNonNull(rival).turn(Duration.ofNanos(Long.parseLong(line))));
+                answers.println(Objects.requireNonNull(rival).turn(Duration.ofNanos(Long.parseLong(line))));
             }
         }
     }

@@ -7,6 +7,7 @@ import dev.weft.bench.timing.Turns;
 import dev.weft.bench.workload.Workload;
 import java.lang.foreign.Arena;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalDouble;
@@ -44,7 +45,7 @@ public record Heat(
                 task -> Thread.ofPlatform().daemon().start(task));
         try (Arena arena = Arena.ofConfined()) {
             Racer.Start weft = racer.start(workload, List.of());
-            Lineup lineup = Lineup.of(workload, offers.join(), weft.crc32(), arena);
+            Lineup lineup = Lineup.of(workload, offers.join(), weft.digest(), arena);
             Turns.settle(weft.rival());
             List<Turns.Rival> rivals = new ArrayList<>(lineup.rivals());
             rivals.add(weft.rival());
@@ -63,12 +64,23 @@ public record Heat(
         List<Offer> offers = offers(workload, field);
         Racer.Start weft = racer.start(workload, warmUps);
         try (Arena arena = Arena.ofConfined()) {
-            Lineup lineup = Lineup.of(workload, offers, weft.crc32(), arena);
+            Lineup lineup = Lineup.of(workload, offers, weft.digest(), arena);
             double[] seconds = Turns.race(lineup.rivals());
             return IntStream.range(0, warmUps.size())
                     .mapToObj(k -> lineup.heat(warmUps.get(k), weft.seconds().get(k), seconds))
                     .toList();
         }
+    }
+
+    /**
+     * The heat in which Weft's lead over the best peer, or else over memcpy, is the median, or the worse of the middle two.
+     * It is taken whole, since only times from the same turns compare.
+     */
+    static Heat median(List<Heat> forks) {
+        return forks.stream()
+                .sorted(Comparator.comparingDouble(heat -> heat.lead().orElse(heat.memcpy / heat.seconds)))
+                .toList()
+                .get((forks.size() - 1) / 2);
     }
 
     private static List<Offer> offers(Workload workload, List<Peers> field) {

@@ -4,6 +4,7 @@ import dev.weft.bench.race.Peers.Form;
 import dev.weft.bench.race.Peers.Offer;
 import dev.weft.bench.timing.Memcpy;
 import dev.weft.bench.timing.Turns;
+import dev.weft.bench.workload.Digest;
 import dev.weft.bench.workload.Workload;
 import java.lang.foreign.Arena;
 import java.util.ArrayList;
@@ -12,6 +13,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -23,9 +25,10 @@ import org.jspecify.annotations.Nullable;
  */
 record Lineup(Workload workload, Turns.Rival memcpy, List<Form> entrants, Map<String, String> notes) {
 
-    static Lineup of(Workload workload, List<Offer> offers, long crc32, Arena arena) {
+    static Lineup of(Workload workload, List<Offer> offers, Digest weft, Arena arena) {
         Map<String, String> notes = new TreeMap<>();
-        return new Lineup(workload, Memcpy.rival(arena, workload.bytes()), entrants(offers, crc32, notes), notes);
+        List<Form> entrants = entrants(offers, peer -> weft.accepts(peer, workload), notes);
+        return new Lineup(workload, Memcpy.rival(arena, workload.bytes()), entrants, notes);
     }
 
     /** memcpy, and then the entrants. */
@@ -46,8 +49,8 @@ record Lineup(Workload workload, Turns.Rival memcpy, List<Form> entrants, Map<St
                 workload.id(), workload.family(), warmUp, workload.bytes(), weft, seconds[0], peers, forms, notes);
     }
 
-    /** Each peer's fastest form among those whose result has the same bytes as Weft's. */
-    static List<Form> entrants(List<Offer> offers, long crc32, Map<String, String> notes) {
+    /** Each peer's fastest form among those whose result is right. */
+    static List<Form> entrants(List<Offer> offers, Predicate<Digest> isRight, Map<String, String> notes) {
         offers.forEach(offer -> notes.putAll(offer.notes()));
         Map<String, List<Form>> byPeer = offers.stream()
                 .flatMap(offer -> offer.forms().stream())
@@ -55,7 +58,7 @@ record Lineup(Workload workload, Turns.Rival memcpy, List<Form> entrants, Map<St
         List<Form> entrants = new ArrayList<>();
         byPeer.forEach((peer, forms) -> {
             List<Form> right =
-                    forms.stream().filter(form -> form.crc32() == crc32).toList();
+                    forms.stream().filter(form -> isRight.test(form.digest())).toList();
             if (right.isEmpty()) {
                 notes.put(peer, "its result differs from Weft's");
             } else {

@@ -2,6 +2,7 @@ package dev.weft.bench.race;
 
 import dev.weft.bench.timing.Conditions;
 import dev.weft.bench.timing.Turns;
+import dev.weft.bench.workload.Digest;
 import dev.weft.bench.workload.Job;
 import dev.weft.bench.workload.Op;
 import dev.weft.bench.workload.Workload;
@@ -23,22 +24,22 @@ public final class LocalRacer implements Racer {
         close();
         arena = Arena.ofShared();
         Job job = conditions.prepare(workload, arena);
-        long crc32 = Job.crc32(job.result());
+        Digest digest = Digest.of(workload, job.result());
         Turns.Rival rival = Turns.of(job.call());
         // The kernel may change as it warms up. Only an add gives another result each time.
         Runnable check = () -> {
-            if (workload.op() != Op.ADD && Job.crc32(job.result()) != crc32) {
+            if (workload.op() != Op.ADD && Job.crc32(job.result()) != digest.crc32()) {
                 throw new IllegalStateException(workload.id() + ": wrong result: a later call differs from the first");
             }
         };
         if (warmUps.isEmpty()) {
             Turns.warmUp(rival);
             check.run();
-            return new Start(crc32, List.of(), rival);
+            return new Start(digest, List.of(), rival);
         }
         List<Double> seconds = Turns.afterUse(rival, warmUps, check);
         Turns.awaitIdle();
-        return new Start(crc32, seconds, rival);
+        return new Start(digest, seconds, rival);
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.weft.bench.race;
 
 import dev.weft.bench.timing.Turns;
+import dev.weft.bench.workload.Digest;
 import dev.weft.bench.workload.Workload;
 import java.util.List;
 import java.util.Map;
@@ -18,9 +19,9 @@ public interface Peers extends AutoCloseable {
     /**
      * One way in which a peer can do the work.
      *
-     * @param crc32 of its first result
+     * @param digest of its first result
      */
-    record Form(String peer, String name, long crc32, Turns.Rival rival) {}
+    record Form(String peer, String name, Digest digest, Turns.Rival rival) {}
 
     /**
      * What the peers can do with a workload.

@@ -3,6 +3,7 @@ package dev.weft.bench.race;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
+import dev.weft.bench.workload.Digest;
 import dev.weft.bench.workload.Workload;
 import java.io.IOException;
 import java.time.Duration;
@@ -18,7 +19,7 @@ import java.util.stream.Stream;
  * @param missing why each peer that was asked for and is not among the names could not be loaded
  */
 public record PythonPeers(List<String> names, Map<String, String> missing, Child child) implements Peers {
-    public static final List<String> ALL = List.of("NumPy", "PyTorch", "XLA", "OpenCV", "oneDNN");
+    public static final List<String> ALL = List.of("NumPy", "PyTorch", "XLA", "OpenCV", "oneDNN", "ggml");
 
     /** The peers that a user named, in their usual spelling and order. */
     public static List<String> named(List<String> typed) {
@@ -56,10 +57,13 @@ public record PythonPeers(List<String> names, Map<String, String> missing, Child
         for (JsonElement element : reply.getAsJsonArray("forms")) {
             JsonObject form = element.getAsJsonObject();
             int number = forms.size();
+            List<Double> sample = form.getAsJsonArray("sample").asList().stream()
+                    .map(JsonElement::getAsDouble)
+                    .toList();
             forms.add(new Form(
                     form.get("peer").getAsString(),
                     form.get("name").getAsString(),
-                    form.get("crc32").getAsLong(),
+                    new Digest(form.get("crc32").getAsLong(), sample),
                     length -> turn(number, length)));
         }
         return new Offer(forms, texts(reply.getAsJsonObject("notes")));

@@ -31,13 +31,16 @@ public record Race(String setting, List<String> peers, List<Heat> heats) {
                 workloads.stream().map(Workload::id).toList(),
                 peers,
                 !regime.warmUps().isEmpty());
-        try (Racer racer = regime.racer(conditions)) {
+        List<Racer> racers = regime.racers(conditions);
+        try {
             for (Workload workload : workloads) {
-                for (Heat heat : regime.heats(workload, racer, field)) {
+                for (Heat heat : regime.heats(workload, racers, field)) {
                     race.heats.add(heat);
                     standings.add(heat);
                 }
             }
+        } finally {
+            racers.forEach(Racer::close);
         }
         standings.finish();
         return race;

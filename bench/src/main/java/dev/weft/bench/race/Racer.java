@@ -1,6 +1,7 @@
 package dev.weft.bench.race;
 
 import dev.weft.bench.timing.Turns;
+import dev.weft.bench.workload.Digest;
 import dev.weft.bench.workload.Workload;
 import java.util.List;
 
@@ -20,8 +21,8 @@ public interface Racer extends AutoCloseable {
     /**
      * A workload that is ready for its turns.
      *
-     * @param crc32 of its first result
+     * @param digest of its first result
      * @param seconds of one call after each warm-up
      */
-    record Start(long crc32, List<Double> seconds, Turns.Rival rival) {}
+    record Start(Digest digest, List<Double> seconds, Turns.Rival rival) {}
 }

@@ -3,15 +3,18 @@ package dev.weft.bench.race;
 import dev.weft.bench.timing.Conditions;
 import dev.weft.bench.workload.Workload;
 import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * How warm Weft is when a race times it.
  *
  * @param warmUps the seconds of use after which each workload is timed, or none to wait for the compiler
- * @param workloadsPerJvm how many share a fresh JVM, or null to run all in this one
+ * @param workloadsPerJvm how many share a fresh JVM, or null for all
+ * @param forks in how many JVMs each is timed. A single one for all workloads is this JVM.
  */
-public record Regime(List<Double> warmUps, @Nullable Integer workloadsPerJvm) {
+public record Regime(List<Double> warmUps, @Nullable Integer workloadsPerJvm, int forks) {
     private static final int MOST_SECONDS = 3600;
 
     public Regime {
@@ -27,11 +30,28 @@ public record Regime(List<Double> warmUps, @Nullable Integer workloadsPerJvm) {
         warmUps = warmUps.stream().sorted().distinct().toList();
     }
 
-    Racer racer(Conditions conditions) {
-        return workloadsPerJvm == null ? new LocalRacer(conditions) : new ForkedRacer(conditions, workloadsPerJvm);
+    /** One for each fork. */
+    List<Racer> racers(Conditions conditions) {
+        if (forks == 1 && workloadsPerJvm == null) {
+            return List.of(new LocalRacer(conditions));
+        }
+        int perJvm = workloadsPerJvm == null ? Integer.MAX_VALUE : workloadsPerJvm;
+        return Stream.<Racer>generate(() -> new ForkedRacer(conditions, perJvm))
+                .limit(forks)
+                .toList();
     }
 
-    List<Heat> heats(Workload workload, Racer racer, List<Peers> field) {
+    /** For each warm-up, the heat of the median fork. */
+    List<Heat> heats(Workload workload, List<Racer> racers, List<Peers> field) {
+        List<List<Heat>> byFork =
+                racers.stream().map(racer -> heats(workload, racer, field)).toList();
+        return IntStream.range(0, byFork.getFirst().size())
+                .mapToObj(k ->
+                        Heat.median(byFork.stream().map(heats -> heats.get(k)).toList()))
+                .toList();
+    }
+
+    private List<Heat> heats(Workload workload, Racer racer, List<Peers> field) {
         return warmUps.isEmpty()
                 ? List.of(Heat.run(workload, racer, field))
                 : Heat.run(workload, racer, field, warmUps);
@@ -39,6 +59,7 @@ public record Regime(List<Double> warmUps, @Nullable Integer workloadsPerJvm) {
 
     /** What to add to the line that describes the conditions. */
     String describe() {
-        return workloadsPerJvm == null ? "" : "; " + workloadsPerJvm + " to a JVM";
+        return (workloadsPerJvm == null ? "" : "; " + workloadsPerJvm + " to a JVM")
+                + (forks == 1 ? "" : "; the median of " + forks + " forks");
     }
 }

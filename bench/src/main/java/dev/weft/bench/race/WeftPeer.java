@@ -23,7 +23,7 @@ public final class WeftPeer implements Peers {
     @Override
     public Offer prepare(Workload workload) {
         Racer.Start start = racer.start(workload, List.of());
-        return new Offer(List.of(new Form(NAME, "fresh", start.crc32(), start.rival())), Map.of());
+        return new Offer(List.of(new Form(NAME, "fresh", start.digest(), start.rival())), Map.of());
     }
 
     @Override

@@ -13,8 +13,9 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** Loops by coordinates over strided views that fit the cache. The loop by hand is given the strides as arguments. */
+/** Loops by coordinates over strided views that fit the cache, where the loop by hand is given the strides, and over pads. */
 final class AccessorDuels {
     private static final int SIDE = 150;
 
@@ -94,6 +95,67 @@ final class AccessorDuels {
             }
             out.setAtIndex(JAVA_INT, i, sum);
         }
+    }
+
+    /** A stencil of five points over a square, through pads of each kind. */
+    static List<Duel> stencils(Operands operands, int side) {
+        Shape shape = Shape.of(side, side);
+        Tensor image = operands.elements(DType.FLOAT32, shape);
+        Tensor output = operands.zeros(DType.FLOAT32, shape);
+        long[][] widths = {{1, 1}, {1, 1}};
+        Accessor out = Accessor.of(output);
+        Accessor edge = Accessor.of(image.pad(widths, PadMode.EDGE));
+        Accessor zeros = Accessor.of(image.pad(widths, 0));
+        MemorySegment from = image.segment();
+        MemorySegment to = output.segment();
+        return List.of(
+                new Duel("stencil-edge", output, () -> stencil(edge, out, side), () -> clamping(from, to, side)),
+                new Duel("stencil-zeros", output, () -> stencil(zeros, out, side), () -> masking(from, to, side)));
+    }
+
+    private static void stencil(Accessor in, Accessor out, int side) {
+        for (int i = 0; i < side; i++) {
+            for (int j = 0; j < side; j++) {
+                float around = in.getFloat(i, j + 1)
+                        + in.getFloat(i + 2, j + 1)
+                        + in.getFloat(i + 1, j)
+                        + in.getFloat(i + 1, j + 2);
+                out.setFloat(around - 4 * in.getFloat(i + 1, j + 1), i, j);
+            }
+        }
+    }
+
+    private static void clamping(MemorySegment in, MemorySegment out, int side) {
+        float[] array = (float[]) in.heapBase().orElse(null);
+        for (int i = 0; i < side; i++) {
+            int up = Math.max(i - 1, 0) * side;
+            int row = i * side;
+            int down = Math.min(i + 1, side - 1) * side;
+            for (int j = 0; j < side; j++) {
+                float around = get(array, in, up + j)
+                        + get(array, in, down + j)
+                        + get(array, in, row + Math.max(j - 1, 0))
+                        + get(array, in, row + Math.min(j + 1, side - 1));
+                out.setAtIndex(JAVA_FLOAT, row + j, around - 4 * get(array, in, row + j));
+            }
+        }
+    }
+
+    private static void masking(MemorySegment in, MemorySegment out, int side) {
+        float[] array = (float[]) in.heapBase().orElse(null);
+        for (int i = 0; i < side; i++) {
+            for (int j = 0, at = i * side; j < side; j++, at++) {
+                float around = (i > 0 ? get(array, in, at - side) : 0)
+                        + (i < side - 1 ? get(array, in, at + side) : 0)
+                        + (j > 0 ? get(array, in, at - 1) : 0)
+                        + (j < side - 1 ? get(array, in, at + 1) : 0);
+                out.setAtIndex(JAVA_FLOAT, at, around - 4 * get(array, in, at));
+            }
+        }
+    }
+
+    private static float get(float @Nullable [] array, MemorySegment segment, int index) {
+        return array != null ? array[index] : segment.getAtIndex(JAVA_FLOAT, index);
     }
 
     /** Makes accessors of other types and layouts hot, on arrays and on native memory. */

@@ -4,8 +4,10 @@ import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 
 import dev.weft.bench.race.Child;
 import dev.weft.bench.report.Table;
-import dev.weft.bench.suite.FrameJob.Way;
 import dev.weft.bench.timing.Turns;
+import dev.weft.bench.workload.Op;
+import dev.weft.bench.workload.Preprocessing;
+import dev.weft.bench.workload.Workload;
 import dev.weft.memory.DType;
 import dev.weft.memory.Tensor;
 import dev.weft.memory.kernel.stubs.StubsLoader;
@@ -14,12 +16,19 @@ import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.List;
-import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
 
-/** Fresh processes in turns: the {@link FrameJob} beside a plain loop, and a first transpose of 100 MB beside NumPy's. */
+/**
+ * Fresh processes in turns: the {@link FrameJob} beside a plain loop, the {@link PictureJob} beside Java2D, and a first
+ * transpose of 100 MB beside NumPy's.
+ */
 final class ColdStart {
     private static final int SIDE = 5000;
+    private static final int PICTURES = 100;
 
     private ColdStart() {}
 
@@ -31,34 +40,79 @@ final class ColdStart {
     }
 
     static void frames(Session session, List<Integer> counts, int rounds) throws IOException {
-        List<Way> ways = new ArrayList<>(List.of(Way.values()));
-        if (StubsLoader.stubs(Settings.current()) == null) {
-            ways.remove(Way.STUBS);
-        }
         Table table = new Table(
                 session.out(),
-                List.of(id(counts.getLast(), Way.STUBS)),
+                List.of(Way.STUBS.id(counts.getLast() + "-frames")),
                 List.of("work", "Weft", "plain loop", "time taken"));
         for (int count : counts) {
-            double[][] turns = new double[ways.size()][rounds];
-            for (int round = 0; round < rounds; round++) {
-                for (int k = 0; k < ways.size(); k++) {
-                    turns[k][round] = seconds(Child.java(FrameJob.class, ways.get(k), count));
-                }
-            }
-            double loop = Turns.median(turns[ways.indexOf(Way.LOOP)]);
-            for (Way way : ways) {
-                if (way != Way.LOOP) {
-                    double weft = Turns.median(turns[ways.indexOf(way)]);
-                    session.result(id(count, way), weft).addProperty("loop_seconds", loop);
-                    table.row(id(count, way), Table.time(weft), Table.time(loop), Table.ratio(weft / loop));
-                }
-            }
+            report(session, table, count + "-frames", inTurns(FrameJob.class, rounds, count), 0);
         }
     }
 
-    private static String id(int frames, Way way) {
-        return frames + "-frames-" + way.name().toLowerCase(Locale.ROOT);
+    static void pictures(Session session) throws IOException {
+        List<Workload> workloads = session.workloads().stream()
+                .filter(workload -> workload.op() == Op.PREPROCESS)
+                .toList();
+        if (workloads.isEmpty()) {
+            throw new IllegalArgumentException(
+                    "the suite pictures needs a preprocess among the workloads, as with --computed 1 --rounds 1");
+        }
+        String first = "-first-" + PICTURES;
+        Table table = new Table(
+                session.out(),
+                workloads.stream()
+                        .map(workload -> Way.STUBS.id(workload.id() + first))
+                        .toList(),
+                List.of("work", "Weft", "Java2D and a loop", "time taken"));
+        for (Workload workload : workloads) {
+            Preprocessing work = Objects.requireNonNull(workload.preprocessing());
+            Map<Way, List<double[]>> turns = inTurns(
+                    PictureJob.class,
+                    session.forks(),
+                    PICTURES,
+                    workload.shape().extent(0),
+                    workload.shape().extent(1),
+                    work.height(),
+                    work.width(),
+                    work.antialias());
+            report(session, table, workload.id() + first, turns, 0);
+            report(session, table, workload.id() + "-warm", turns, 1);
+        }
+    }
+
+    /** Runs a job in a fresh JVM for each way and round. The job takes the way first, and prints a time on each line. */
+    private static Map<Way, List<double[]>> inTurns(Class<?> job, int rounds, Object... arguments) throws IOException {
+        List<Way> ways =
+                StubsLoader.stubs(Settings.current()) == null ? List.of(Way.LOOP, Way.JAVA) : List.of(Way.values());
+        Map<Way, List<double[]>> turns = new EnumMap<>(Way.class);
+        for (int round = 0; round < rounds; round++) {
+            for (Way way : ways) {
+                try (Child child = Child.java(
+                        job, Stream.concat(Stream.of(way), Stream.of(arguments)).toArray())) {
+                    turns.computeIfAbsent(way, _ -> new ArrayList<>())
+                            .add(child.receiveAll().stream()
+                                    .mapToDouble(Double::parseDouble)
+                                    .toArray());
+                }
+            }
+        }
+        return turns;
+    }
+
+    /** Adds a row for each of Weft's ways, with the median of one line of its turns. */
+    private static void report(Session session, Table table, String work, Map<Way, List<double[]>> turns, int line) {
+        double loop = median(Objects.requireNonNull(turns.get(Way.LOOP)), line);
+        turns.forEach((way, times) -> {
+            if (way != Way.LOOP) {
+                double weft = median(times, line);
+                session.result(way.id(work), weft).addProperty("loop_seconds", loop);
+                table.row(way.id(work), Table.time(weft), Table.time(loop), Table.ratio(weft / loop));
+            }
+        });
+    }
+
+    private static double median(List<double[]> turns, int line) {
+        return Turns.median(turns.stream().mapToDouble(times -> times[line]).toArray());
     }
 
     private static void transpose(Session session, int rounds) throws IOException {

@@ -1,14 +1,12 @@
 package dev.weft.bench.suite;
 
 import dev.weft.bench.race.NumpySums;
-import dev.weft.bench.report.Table;
-import dev.weft.bench.timing.Turns;
 import dev.weft.bench.workload.Operands;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.util.List;
 
-/** Accessors, map and zip against loops written by hand, before and after others have run; and sums against NumPy. */
+/** Accessors, map, zip and formulas against loops written by hand; and sums against NumPy. */
 final class Computing {
     private Computing() {}
 
@@ -26,23 +24,27 @@ final class Computing {
             race(session, "accessor, after other types and layouts", "-mixed", AccessorDuels.late(operands));
             SumRace.run(session, numpy);
         }
+        runFormulas(session);
     }
 
-    private static void race(Session session, String title, String suffix, List<Duel> duels) {
-        Table table = new Table(
-                session.out(), duels.stream().map(Duel::id).toList(), List.of(title, "Weft", "by hand", "time taken"));
-        double worst = 0;
-        for (Duel duel : duels) {
-            duel.check();
-            Turns.Rival weft = Turns.of(duel.weft());
-            Turns.Rival byHand = Turns.of(duel.byHand());
-            Turns.warmUp(weft);
-            Turns.warmUp(byHand);
-            double[] seconds = Turns.duel(weft, byHand);
-            worst = Math.max(worst, seconds[0] / seconds[1]);
-            session.result(duel.id() + suffix, seconds[0]).addProperty("by_hand_seconds", seconds[1]);
-            table.row(duel.id(), Table.time(seconds[0]), Table.time(seconds[1]), Table.ratio(seconds[0] / seconds[1]));
+    static void runFormulas(Session session) {
+        try (Arena arena = Arena.ofShared()) {
+            Operands operands = new Operands(arena, session.conditions().heap());
+            race(session, "formula", "", FormulaDuels.all(operands));
+            race(session, List.of("lambda", "native memory", "arrays", "time taken"), "", FormulaDuels.lambdas(arena));
         }
-        session.out().println("\nAt worst, Weft takes " + Table.ratio(worst) + " as long\n");
+    }
+
+    static void race(Session session, String title, String suffix, List<Duel> duels) {
+        race(session, List.of(title, "Weft", "by hand", "time taken"), suffix, duels);
+    }
+
+    private static void race(Session session, List<String> heads, String suffix, List<Duel> duels) {
+        Bout.runAll(
+                session,
+                heads,
+                suffix,
+                "by_hand_seconds",
+                duels.stream().map(Duel::bout).toList());
     }
 }

@@ -17,21 +17,12 @@ final class FrameJob {
     private static final int WIDTH = 1280;
     private static final int PIXELS = HEIGHT * WIDTH;
 
-    enum Way {
-        LOOP,
-        STUBS,
-        JAVA
-    }
-
     private FrameJob() {}
 
     /** The arguments are the way and the number of frames. */
     static void main(String[] arguments) {
-        Way way = Way.valueOf(arguments[0]);
+        Way way = Way.enter(arguments[0]);
         int frames = Integer.parseInt(arguments[1]);
-        if (way == Way.JAVA) {
-            System.setProperty("weft.native", "false");
-        }
         byte[] frame = new byte[3 * PIXELS];
         new Random(0).nextBytes(frame);
         switch (way) {

@@ -10,7 +10,10 @@ import dev.weft.views.mesh.Sharding;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** How long it takes to plan the resharding of a large checkpoint on a large mesh. No data moves. */
+/**
+ * How long it takes to plan the resharding of a large checkpoint on a large mesh, in which no data moves. Then come the
+ * copies of {@link ChangingShapes}, which must do with little planning.
+ */
 final class Planning {
     /** Listing the blocks of every rank is timed only up to this many for each tensor. */
     private static final long MOST_LISTED = 1 << 14;
@@ -46,6 +49,8 @@ final class Planning {
 
     static void run(Session session) {
         run(session, session.quick() ? 100 : 1000);
+        session.out().println();
+        ChangingShapes.run(session);
     }
 
     static void run(Session session, int tensors) {

@@ -51,6 +51,9 @@ final class Scaling {
 
     /** Stretches the longest axis that stretches the work too. One that a slice crops does not. */
     static Optional<Workload> enlarged(Workload workload) {
+        if (workload.op().computes()) {
+            return Optional.empty(); // Its operands would have to grow together.
+        }
         return IntStream.range(0, workload.shape().rank())
                 .filter(axis -> axis == 0 || workload.shape().extent(axis) > MOST_CHANNELS)
                 .boxed()
@@ -74,7 +77,7 @@ final class Scaling {
             }
         }
         try {
-            return Optional.of(Workload.parse(json.toString()));
+            return Optional.of(Workload.parse(json.toString(), workload.classPath()));
         } catch (IllegalArgumentException _) {
             return Optional.empty(); // The steps no longer fit.
         }

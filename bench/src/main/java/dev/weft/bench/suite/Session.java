@@ -11,18 +11,20 @@ import java.util.List;
 /**
  * What a suite is asked to measure, and where its results go.
  *
+ * @param forks in how many JVMs each figure is taken
  * @param results one object for each row of the table
  */
 public record Session(
         List<Workload> workloads,
         Conditions conditions,
         boolean quick,
+        int forks,
         String python,
         Disk disk,
         PrintWriter out,
         List<JsonObject> results) {
 
-    /** For the suites that write no files. */
+    /** For one fork of a suite that writes no files. */
     Session(
             List<Workload> workloads,
             Conditions conditions,
@@ -30,11 +32,11 @@ public record Session(
             String python,
             PrintWriter out,
             List<JsonObject> results) {
-        this(workloads, conditions, quick, python, Disk.DEFAULT, out, results);
+        this(workloads, conditions, quick, 1, python, Disk.DEFAULT, out, results);
     }
 
     Jmh.Schedule schedule() {
-        return quick ? Jmh.Schedule.QUICK : Jmh.Schedule.FULL;
+        return quick ? Jmh.Schedule.quick(forks) : Jmh.Schedule.full(forks);
     }
 
     Table workloadTable(String... headings) {

@@ -9,10 +9,14 @@ public enum Suite {
     SMALL,
     MIXED,
     COLD,
+    PICTURES,
     LAYOUTS,
+    CUSTOM,
     OPENING,
     PLANNING,
     COMPUTE,
+    FORMULAS,
+    QUANTISED,
     INFERENCE,
     RESHARD,
     SCALE;
@@ -23,10 +27,14 @@ public enum Suite {
             case SMALL -> SmallWork.run(session);
             case MIXED -> MixedJvm.run(session);
             case COLD -> ColdStart.run(session);
+            case PICTURES -> ColdStart.pictures(session);
             case LAYOUTS -> ManyLayouts.run(session);
+            case CUSTOM -> CustomLayouts.run(session);
             case OPENING -> Opening.run(session);
             case PLANNING -> Planning.run(session);
             case COMPUTE -> Computing.run(session);
+            case FORMULAS -> Computing.runFormulas(session);
+            case QUANTISED -> Quantised.run(session);
             case INFERENCE -> Inference.run(session);
             case RESHARD -> Resharding.run(session);
             case SCALE -> Scaling.run(session);

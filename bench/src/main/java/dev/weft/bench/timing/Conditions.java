@@ -2,6 +2,7 @@ package dev.weft.bench.timing;
 
 import dev.weft.bench.workload.Job;
 import dev.weft.bench.workload.Operands;
+import dev.weft.bench.workload.Thrown;
 import dev.weft.bench.workload.Workload;
 import dev.weft.memory.Threads;
 import dev.weft.memory.kernel.stubs.StubsLoader;
@@ -26,8 +27,8 @@ public record Conditions(int threads, boolean heap) {
         try {
             return Job.checked(
                     workload, new Operands(arena, heap), threads == 1 ? Threads.one() : Threads.upTo(threads));
-        } catch (RuntimeException | OutOfMemoryError e) {
-            throw new IllegalStateException(workload.id() + ": " + e.getMessage(), e);
+        } catch (RuntimeException | Error e) {
+            throw Thrown.by(workload, e);
         }
     }
 

@@ -19,21 +19,26 @@ import org.openjdk.jmh.runner.options.OptionsBuilder;
 import org.openjdk.jmh.runner.options.TimeValue;
 import org.openjdk.jmh.runner.options.VerboseMode;
 
-/** Runs JMH in silence, with one fresh JVM for each benchmark. */
+/** Runs JMH in silence, with fresh JVMs for each benchmark. */
 public final class Jmh {
     private Jmh() {}
 
-    /** So many iterations of this length, first to warm up and then to measure. */
-    public record Schedule(int warmUps, int measurements, Duration length) {
-        public static final Schedule QUICK = new Schedule(2, 4, Duration.ofMillis(250));
-        public static final Schedule FULL = new Schedule(2, 5, Duration.ofSeconds(1));
+    /** In each fork, so many iterations of this length, first to warm up and then to measure. */
+    public record Schedule(int forks, int warmUps, int measurements, Duration length) {
+        public static Schedule quick(int forks) {
+            return new Schedule(forks, 2, 4, Duration.ofMillis(250));
+        }
+
+        public static Schedule full(int forks) {
+            return new Schedule(forks, 2, 5, Duration.ofSeconds(1));
+        }
     }
 
     public static ChainedOptionsBuilder options(Class<?> benchmark, Schedule schedule) {
         TimeValue length = TimeValue.milliseconds(schedule.length().toMillis());
         return new OptionsBuilder()
                 .include(Pattern.quote(benchmark.getName() + "."))
-                .forks(1)
+                .forks(schedule.forks())
                 .jvmArgs(forkFlags().toArray(String[]::new))
                 .warmupIterations(schedule.warmUps())
                 .warmupTime(length)

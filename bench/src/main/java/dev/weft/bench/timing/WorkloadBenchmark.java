@@ -1,5 +1,6 @@
 package dev.weft.bench.timing;
 
+import dev.weft.bench.workload.Thrown;
 import dev.weft.bench.workload.Workload;
 import dev.weft.memory.machine.Knob;
 import dev.weft.memory.machine.Settings;
@@ -28,6 +29,9 @@ public class WorkloadBenchmark {
     @Param("")
     String workload = "";
 
+    @Param("")
+    String classPath = "";
+
     @Param("1")
     int threads;
 
@@ -37,31 +41,37 @@ public class WorkloadBenchmark {
     @Param("")
     String knobs = "";
 
+    private Workload parsed;
     private Arena arena;
     private Runnable call;
     private List<Settings> rivals;
     private Settings settings;
     private int iteration;
 
-    /** The median seconds of one call in each measured iteration, in a JVM of its own. */
-    public static double[] measure(
+    /** The median seconds of one call in each fork and each measured iteration. */
+    public static double[][] measure(
             Workload workload, Conditions conditions, List<Map<Knob, Integer>> turns, Jmh.Schedule schedule) {
         var options = Jmh.options(WorkloadBenchmark.class, schedule)
                 .param("workload", workload.json())
+                .param("classPath", workload.classPath().toString())
                 .param("threads", Integer.toString(conditions.threads()))
                 .param("heap", Boolean.toString(conditions.heap()))
                 .param("knobs", turns.stream().map(Knobs::format).collect(Collectors.joining(";")));
         return Jmh.run(options).stream()
                 .flatMap(run -> run.getBenchmarkResults().stream())
-                .flatMap(fork -> fork.getIterationResults().stream())
-                .mapToDouble(turn -> turn.getPrimaryResult().getStatistics().getPercentile(50))
-                .toArray();
+                .map(fork -> fork.getIterationResults().stream()
+                        .mapToDouble(
+                                turn -> turn.getPrimaryResult().getStatistics().getPercentile(50))
+                        .toArray())
+                .toArray(double[][]::new);
     }
 
-    /** The median seconds of one call with the current knobs, in a JVM of its own. */
-    public static double seconds(Workload workload, Conditions conditions, Jmh.Schedule schedule) {
-        return Turns.median(
-                measure(workload, conditions, List.of(Settings.current().knobs()), schedule));
+    /** The median seconds of one call with the current knobs, in each fork. */
+    public static double[] seconds(Workload workload, Conditions conditions, Jmh.Schedule schedule) {
+        return Arrays.stream(
+                        measure(workload, conditions, List.of(Settings.current().knobs()), schedule))
+                .mapToDouble(Turns::median)
+                .toArray();
     }
 
     @Setup
@@ -70,7 +80,7 @@ public class WorkloadBenchmark {
                 .map(Knobs::parse)
                 .map(Knobs::settings)
                 .toList();
-        Workload parsed = Workload.parse(workload);
+        parsed = new Workload.Text(workload, classPath).parse();
         Conditions conditions = new Conditions(threads, heap);
         for (Settings rival : rivals.subList(1, rivals.size())) {
             try (Arena brief = Arena.ofShared()) {
@@ -91,7 +101,11 @@ public class WorkloadBenchmark {
 
     @Benchmark
     public void call() {
-        settings.run(call);
+        try {
+            settings.run(call);
+        } catch (RuntimeException | Error e) {
+            throw Thrown.by(parsed, e);
+        }
     }
 
     @TearDown

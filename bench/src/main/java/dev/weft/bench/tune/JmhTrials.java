@@ -25,7 +25,7 @@ public final class JmhTrials implements Trials {
 
     @Override
     public double[][] seconds(Probe probe, List<Map<Knob, Integer>> rivals) throws TimeoutException {
-        Jmh.Schedule schedule = new Jmh.Schedule(WARM_UP_ROUNDS * rivals.size(), ROUNDS * rivals.size(), TURN);
+        Jmh.Schedule schedule = new Jmh.Schedule(1, WARM_UP_ROUNDS * rivals.size(), ROUNDS * rivals.size(), TURN);
         if (TURN.toNanos() * (schedule.warmUps() + schedule.measurements()) > deadline - System.nanoTime()) {
             throw new TimeoutException();
         }
@@ -33,7 +33,7 @@ public final class JmhTrials implements Trials {
                 probe.workload(),
                 probe.conditions(),
                 rivals.stream().map(probe::applied).toList(),
-                schedule)));
+                schedule)[0]));
         double[][] seconds = new double[rivals.size()][ROUNDS];
         for (int turn = 0; turn < turns.length; turn++) {
             seconds[turn % rivals.size()][turn / rivals.size()] = turns[turn];

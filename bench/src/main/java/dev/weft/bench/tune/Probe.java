@@ -13,8 +13,9 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A workload whose speed depends on some knobs: a line of {@code probes.jsonl}.
+ * A workload whose speed depends on some knobs: a line of {@code probes.jsonl}, or of a user's file.
  *
+ * @param knobs those knobs, or none for a user's workload, whose knobs the tuner finds out
  * @param java whether it tries a Java kernel that a native one would otherwise replace
  */
 public record Probe(Workload workload, List<Knob> knobs, Conditions conditions, boolean java) {
@@ -24,6 +25,14 @@ public record Probe(Workload workload, List<Knob> knobs, Conditions conditions, 
 
     public static List<Probe> builtIn() throws IOException {
         return Workloads.builtIn("probes.jsonl").stream().map(Probe::of).toList();
+    }
+
+    public static Probe ofUser(Workload workload, Conditions conditions) {
+        return new Probe(workload, List.of(), conditions, false);
+    }
+
+    boolean isBuiltIn() {
+        return !knobs.isEmpty();
     }
 
     static Probe of(Workload workload) {

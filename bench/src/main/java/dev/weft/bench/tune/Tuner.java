@@ -8,10 +8,12 @@ import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.TimeoutException;
 import java.util.stream.IntStream;
 
@@ -22,6 +24,9 @@ public final class Tuner {
     private final PrintWriter out;
     private final Map<Knob, Integer> settings = new HashMap<>();
 
+    /** The knobs of each user's workload under the present settings. */
+    private final IdentityHashMap<Probe, Set<Knob>> surveyed = new IdentityHashMap<>();
+
     public Tuner(List<Probe> probes, Trials trials, PrintWriter out) {
         this.probes = probes;
         this.trials = trials;
@@ -31,10 +36,16 @@ public final class Tuner {
     /** Returns the settings to start from, with these knobs chosen anew as far as the time allows. */
     public Map<Knob, Integer> tune(List<Knob> knobs, Map<Knob, Integer> start) {
         settings.putAll(start);
+        // A wrong result ends the work before anything is timed.
+        probes.stream().filter(probe -> !probe.isBuiltIn()).forEach(this::survey);
         for (int k = 0; k < knobs.size(); k++) {
             print("[" + (k + 1) + "/" + knobs.size() + "] " + knobs.get(k) + " ");
             try {
+                Map<Knob, Integer> before = Map.copyOf(settings);
                 print(choose(knobs.get(k)));
+                if (!settings.equals(before)) {
+                    surveyed.clear();
+                }
             } catch (TimeoutException _) {
                 print(" out of time; not tuned: " + knobs.subList(k, knobs.size()));
                 break;
@@ -49,15 +60,15 @@ public final class Tuner {
         Settings defaults = Knobs.settings(Map.of());
         boolean isWidth = knob.name().endsWith("_BITS");
         int standard = isWidth ? defaults.bits(knob) : defaults.get(knob);
-        List<Probe> affected = probes.stream()
-                .filter(probe -> probe.knobs().contains(knob))
-                .filter(probe ->
-                        probe.conditions().threads() <= Runtime.getRuntime().availableProcessors())
-                .toList();
+        List<Probe> affected =
+                probes.stream().filter(probe -> affects(knob, probe)).toList();
+        if (affected.isEmpty() && !probes.stream().allMatch(Probe::isBuiltIn)) {
+            return "affects none of the workloads";
+        }
         List<Integer> candidates = knob.candidates().stream()
                 .filter(value -> value != standard && (!isWidth || value <= defaults.vectorBits()))
                 .toList();
-        if (TileCandidates.KNOBS.contains(knob)) {
+        if (TileCandidates.KNOBS.contains(knob) && affected.stream().allMatch(Probe::isBuiltIn)) {
             candidates = new TileCandidates(knob, settings, affected).worthTrying(standard, candidates);
         }
         if (candidates.isEmpty() || affected.isEmpty()) {
@@ -77,6 +88,17 @@ public final class Tuner {
         }
         settings.remove(knob);
         return " stays " + standard;
+    }
+
+    private boolean affects(Knob knob, Probe probe) {
+        return probe.isBuiltIn()
+                ? probe.knobs().contains(knob)
+                        && probe.conditions().threads() <= Runtime.getRuntime().availableProcessors()
+                : survey(probe).contains(knob);
+    }
+
+    private Set<Knob> survey(Probe probe) {
+        return surveyed.computeIfAbsent(probe, _ -> KnobSurvey.knobsOf(probe, settings));
     }
 
     private Map<Integer, Gain> gains(Knob knob, List<Integer> candidates, List<Probe> affected)

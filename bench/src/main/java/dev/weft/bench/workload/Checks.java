@@ -9,28 +9,48 @@ import dev.weft.memory.element.Conversions;
 import dev.weft.memory.element.Format;
 import dev.weft.memory.element.Numbers;
 import dev.weft.views.Layout;
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.SplittableRandom;
+import java.util.function.LongToDoubleFunction;
 import java.util.stream.LongStream;
 
 /**
  * Compares one call's result with the plain evaluation, an element at a time. A large result is sampled: both its ends,
  * and seeded positions between. What is expected is worked out before the call, so that the check adds little to a
- * fixed warm-up.
+ * fixed warm-up. A user's layout may be wrong at any one position, so its result is compared whole.
  */
 final class Checks {
     private static final int SAMPLE = 1 << 16;
-    private static final long MASKED = -1;
+    private static final double FLOAT_ERROR = 1e-5;
+    static final long MASKED = -1;
 
     private Checks() {}
 
     static void gather(Runnable call, Tensor source, Layout layout, Tensor output) {
+        long[] indices = sample(layout.shape().size(), SAMPLE);
+        MemorySegment expected = gathered(source, layout, output, indices);
+        call.run();
+        expect(expected, output, indices);
+    }
+
+    static void wholeGather(Runnable call, Tensor source, Layout layout, Tensor output) {
+        call.run();
+        long size = layout.shape().size();
+        for (long start = 0; start < size; start += SAMPLE) {
+            long[] indices =
+                    LongStream.range(start, Math.min(start + SAMPLE, size)).toArray();
+            expect(gathered(source, layout, output, indices), output, indices);
+        }
+    }
+
+    /** What these elements of the output must hold. */
+    private static MemorySegment gathered(Tensor source, Layout layout, Tensor output, long[] indices) {
         Format in = Format.of(source.dtype(), source.order());
         Format out = Format.of(output.dtype(), output.order());
-        long[] indices = sample(layout.shape().size(), SAMPLE);
         MemorySegment fill = MemorySegment.ofArray(new long[2]);
         MemorySegment expected = MemorySegment.ofArray(new long[2 * indices.length]);
         for (int k = 0; k < indices.length; k++) {
@@ -43,10 +63,7 @@ final class Checks {
                 Conversions.convert(in, source.segment(), element * in.width(), out, expected, offset);
             }
         }
-        call.run();
-        for (int k = 0; k < indices.length; k++) {
-            expect(expected, k, output, indices[k]);
-        }
+        return expected;
     }
 
     static void scatter(Runnable call, Tensor values, Tensor target, Layout layout, boolean mayRepeat) {
@@ -60,6 +77,25 @@ final class Checks {
         lastWriter.remove(MASKED);
         call.run();
         lastWriter.forEach((element, index) -> expect(values.segment(), index, target, element));
+    }
+
+    /** Also sees a write to an element that no position maps to. */
+    static void wholeScatter(Runnable call, Tensor values, Tensor target, Layout layout) {
+        long width = target.dtype().byteSize();
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment expected = arena.allocate(target.segment().byteSize()).copyFrom(target.segment());
+            for (long index = 0; index < layout.shape().size(); index++) {
+                long element = elementAt(layout, index);
+                if (element != MASKED) {
+                    MemorySegment.copy(values.segment(), index * width, expected, element * width, width);
+                }
+            }
+            call.run();
+            long first = expected.mismatch(target.segment());
+            if (first >= 0) {
+                expect(expected, first / width, target, first / width);
+            }
+        }
     }
 
     /** Any index may reach an element, so this samples whole lines along the axis. */
@@ -111,6 +147,35 @@ final class Checks {
         }
     }
 
+    static void compute(Runnable call, Plain plain, long elementsEach, Tensor output) {
+        Tolerance tolerance = plain.inexact() ? Tolerance.of(output.dtype(), FLOAT_ERROR) : Tolerance.NONE;
+        near(call, plain, elementsEach, output, tolerance);
+    }
+
+    /** Compares the bits of float32 elements. */
+    static void floats(Runnable call, LongToDoubleFunction plain, Tensor output) {
+        long[] indices = sample(output.size(), SAMPLE);
+        float[] expected = new float[indices.length];
+        for (int k = 0; k < indices.length; k++) {
+            expected[k] = (float) plain.applyAsDouble(indices[k]);
+        }
+        call.run();
+        expect(MemorySegment.ofArray(expected), output, indices);
+    }
+
+    /** Each result takes so many elements, which for a reduction leaves time for fewer results. */
+    static void near(Runnable call, Plain plain, long elementsEach, Tensor output, Tolerance tolerance) {
+        long[] indices = sample(output.size(), Math.clamp(4L * SAMPLE / Math.max(elementsEach, 1), 4, SAMPLE));
+        double[] expected = Arrays.stream(indices).mapToDouble(plain::realAt).toArray();
+        call.run();
+        Plain stored = Plain.stored(output.segment(), output.dtype(), output.shape());
+        double[] actual = Arrays.stream(indices).mapToDouble(stored::realAt).toArray();
+        tolerance.firstMiss(expected, actual).ifPresent(k -> {
+            throw new IllegalStateException("wrong result: element " + indices[k] + " of " + output.describe() + " is "
+                    + actual[k] + ", and the plain evaluation gives " + expected[k]);
+        });
+    }
+
     private static long along(long line, long row, long extent, long inner) {
         return (line / inner * extent + row) * inner + line % inner;
     }
@@ -141,12 +206,12 @@ final class Checks {
                 .toArray();
     }
 
-    private static long elementAt(Layout layout, long index) {
+    static long elementAt(Layout layout, long index) {
         long[] source = new long[1];
         return layout.toSourceChecked(position(layout, index), source) ? source[0] : MASKED;
     }
 
-    private static long[] position(Layout layout, long index) {
+    static long[] position(Layout layout, long index) {
         long[] position = layout.shape().toArray();
         long rest = index;
         for (int axis = position.length - 1; axis >= 0; axis--) {
@@ -155,6 +220,12 @@ final class Checks {
             rest /= extent;
         }
         return position;
+    }
+
+    private static void expect(MemorySegment expected, Tensor actual, long[] indices) {
+        for (int k = 0; k < indices.length; k++) {
+            expect(expected, k, actual, indices[k]);
+        }
     }
 
     private static void expect(MemorySegment expected, long at, Tensor actual, long index) {

@@ -1,5 +1,6 @@
 package dev.weft.bench.workload;
 
+import dev.weft.memory.DType;
 import dev.weft.memory.Indexing;
 import dev.weft.memory.Tensor;
 import dev.weft.memory.Threads;
@@ -7,6 +8,9 @@ import dev.weft.views.Layout;
 import dev.weft.views.Shape;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.zip.CRC32;
 
@@ -20,12 +24,16 @@ public record Job(Runnable call, MemorySegment result) {
 
     /** Throws {@link IllegalStateException} if the first call disagrees with the plain evaluation. */
     public static Job checked(Workload workload, Operands operands, Threads threads) {
-        Tensor tensor = operands.elements(workload.dtype(), workload.shape());
+        Supplier<Tensor> tensor = () -> operands.elements(workload.dtype(), workload.shape());
         return switch (workload.op()) {
-            case COPY -> copy(workload, tensor, operands, threads);
-            case WRITE -> write(workload, tensor, operands, threads);
-            case TAKE, PUT, ADD -> indexed(workload, tensor, operands, threads);
-            case SELECT -> select(tensor, operands, threads);
+            case COPY -> copy(workload, tensor.get(), operands, threads);
+            case WRITE -> write(workload, tensor.get(), operands, threads);
+            case TAKE, PUT, ADD -> indexed(workload, tensor.get(), operands, threads);
+            case SELECT -> select(tensor.get(), operands, threads);
+            case COMPUTE -> compute(Objects.requireNonNull(workload.computation()), operands, threads);
+            case PREPROCESS ->
+                preprocess(Objects.requireNonNull(workload.preprocessing()), tensor.get(), operands, threads);
+            case DEQUANTIZE -> dequantize(Objects.requireNonNull(workload.dequantizing()), operands, threads);
         };
     }
 
@@ -42,22 +50,30 @@ public record Job(Runnable call, MemorySegment result) {
     }
 
     private static Job copy(Workload workload, Tensor tensor, Operands operands, Threads threads) {
-        UnaryOperator<Tensor> steps = Steps.parse(workload.steps());
+        UnaryOperator<Tensor> steps = Steps.parse(workload.steps(), workload.ownLayouts());
         Layout layout = workload.layout();
         Tensor output = operands.zeros(workload.to(), layout.shape());
         Runnable call = workload.to() == workload.dtype()
                 ? () -> steps.apply(tensor).copyTo(output, threads)
                 : () -> steps.apply(tensor).castTo(output, threads);
-        Checks.gather(call, tensor, layout, output);
+        if (workload.ownLayouts().isEmpty()) {
+            Checks.gather(call, tensor, layout, output);
+        } else {
+            Checks.wholeGather(call, tensor, layout, output);
+        }
         return new Job(call, memory(output));
     }
 
     private static Job write(Workload workload, Tensor tensor, Operands operands, Threads threads) {
-        UnaryOperator<Tensor> steps = Steps.parse(workload.steps());
+        UnaryOperator<Tensor> steps = Steps.parse(workload.steps(), workload.ownLayouts());
         Layout layout = workload.layout();
         Tensor values = operands.elements(workload.dtype(), layout.shape());
         Runnable call = () -> values.copyTo(steps.apply(tensor), threads);
-        Checks.scatter(call, values, tensor, layout, workload.hasStep("take"));
+        if (workload.ownLayouts().isEmpty()) {
+            Checks.scatter(call, values, tensor, layout, workload.hasStep("take") || workload.hasStep("halo"));
+        } else {
+            Checks.wholeScatter(call, values, tensor, layout);
+        }
         return new Job(call, memory(tensor));
     }
 
@@ -93,6 +109,29 @@ public record Job(Runnable call, MemorySegment result) {
         return new Job(
                 () -> Indexing.maskedSelect(tensor, mask, output, threads),
                 output.segment().asSlice(0, bytes));
+    }
+
+    private static Job compute(Computation computation, Operands operands, Threads threads) {
+        List<Tensor> inputs = computation.make(operands);
+        Tensor output = operands.zeros(computation.output.dtype(), computation.output.shape());
+        Runnable call = () -> computation.run(inputs, output, threads);
+        computation.check(call, inputs, output);
+        return new Job(call, memory(output));
+    }
+
+    private static Job preprocess(Preprocessing work, Tensor pixels, Operands operands, Threads threads) {
+        Tensor planes = operands.zeros(DType.FLOAT32, work.planes());
+        Runnable call = () -> work.run(pixels, planes, threads);
+        work.check(call, pixels, planes, 1);
+        return new Job(call, memory(planes));
+    }
+
+    private static Job dequantize(Dequantizing work, Operands operands, Threads threads) {
+        Tensor blocks = work.blocks(operands);
+        Tensor output = operands.zeros(DType.FLOAT32, work.shape());
+        Runnable call = () -> work.decode(blocks).copyTo(output, threads);
+        work.check(call, blocks, output);
+        return new Job(call, memory(output));
     }
 
     private static MemorySegment memory(Tensor dense) {

@@ -9,7 +9,15 @@ public enum Op {
     TAKE,
     PUT,
     ADD,
-    SELECT;
+    SELECT,
+    COMPUTE,
+    PREPROCESS,
+    DEQUANTIZE;
+
+    /** Whether it works out values that libraries may round differently. A dequantize has one right answer. */
+    public boolean computes() {
+        return this == COMPUTE || this == PREPROCESS;
+    }
 
     boolean isIndexed() {
         return this == TAKE || this == PUT || this == ADD;

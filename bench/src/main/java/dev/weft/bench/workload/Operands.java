@@ -28,6 +28,11 @@ public record Operands(Arena arena, boolean heap) {
     }
 
     public Tensor elements(DType dtype, Shape shape) {
+        return elements(dtype, shape, 0);
+    }
+
+    /** Leaves out the first few numbers of the noise. */
+    Tensor elements(DType dtype, Shape shape, int skipped) {
         int width = dtype.byteSize();
         long[] palette = new long[DISTINCT_ELEMENTS];
         MemorySegment cell = MemorySegment.ofArray(new long[2]);
@@ -38,6 +43,9 @@ public record Operands(Arena arena, boolean heap) {
         Tensor tensor = zeros(dtype, shape);
         MemorySegment segment = tensor.segment();
         SplittableRandom noise = new SplittableRandom(0);
+        for (int k = 0; k < skipped; k++) {
+            noise.nextLong();
+        }
         // Eight bytes hold all of any element that is not 0: the rest of a complex128 is its imaginary part.
         for (long offset = 0, end = shape.size() * width; offset < end; offset += width) {
             Bits.store(segment, offset, width, palette[(int) Long.remainderUnsigned(noise.nextLong(), palette.length)]);
@@ -52,6 +60,17 @@ public record Operands(Arena arena, boolean heap) {
             mask.segment().set(JAVA_BYTE, k, (byte) (noise.nextLong() >>> 63));
         }
         return mask;
+    }
+
+    /** Bytes of 32 to 63, which make every scale of a quantised block an ordinary number. */
+    Tensor blocks(Shape shape) {
+        Tensor blocks = zeros(DType.UINT8, shape);
+        MemorySegment segment = blocks.segment();
+        SplittableRandom noise = new SplittableRandom(0);
+        for (long k = 0, size = shape.size(); k < size; k++) {
+            segment.set(JAVA_BYTE, k, (byte) (32 + (noise.nextLong() & 31)));
+        }
+        return blocks;
     }
 
     Tensor of(long[] indices) {

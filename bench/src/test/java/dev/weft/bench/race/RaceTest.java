@@ -8,6 +8,10 @@ import com.google.gson.JsonParser;
 import dev.weft.bench.race.Peers.Form;
 import dev.weft.bench.race.Peers.Offer;
 import dev.weft.bench.timing.Conditions;
+import dev.weft.bench.workload.Dequantizing;
+import dev.weft.bench.workload.Digest;
+import dev.weft.bench.workload.PlainFormat;
+import dev.weft.bench.workload.Preprocessing;
 import dev.weft.bench.workload.Workload;
 import dev.weft.bench.workload.Workloads;
 import dev.weft.views.Shape;
@@ -28,14 +32,20 @@ import org.junit.jupiter.api.io.TempDir;
 class RaceTest {
     @Test
     void eachPeerEntersItsFastestRightForm() {
+        Digest right = new Digest(7, List.of());
+        Digest wrong = new Digest(8, List.of());
         List<Form> forms = List.of(
-                new Form("A", "slow", 7, _ -> 3),
-                new Form("A", "fast", 7, _ -> 2),
-                new Form("A", "wrong", 8, _ -> 1),
-                new Form("B", "wrong", 8, _ -> 1));
+                new Form("A", "slow", right, _ -> 3),
+                new Form("A", "fast", right, _ -> 2),
+                new Form("A", "wrong", wrong, _ -> 1),
+                new Form("B", "wrong", wrong, _ -> 1));
         Map<String, String> notes = new HashMap<>();
         assertEquals(
-                List.of(forms.get(1)), Lineup.entrants(List.of(new Offer(forms, Map.of("C", "cannot"))), 7, notes));
+                List.of(forms.get(1)),
+                Lineup.entrants(
+                        List.of(new Offer(forms, Map.of("C", "cannot"))),
+                        peer -> right.accepts(peer, Workload.parse("{id: a, dtype: int8, shape: [9], op: copy}")),
+                        notes));
         assertEquals(Map.of("B", "its result differs from Weft's", "C", "cannot"), notes);
     }
 
@@ -118,13 +128,57 @@ class RaceTest {
 
     @Test
     void aSeedAlwaysDrawsTheSameWorkloads() throws IOException {
-        List<Workload> drawn = Everyday.of(List.of("7", " 0", "7"), 2).draw(python());
+        List<Workload> drawn =
+                Draw.of("everyday.py", List.of("7", " 0", "7"), 2).workloads(python());
         assertEquals(100, drawn.size());
         assertEquals(25, drawn.stream().map(Workload::family).distinct().count());
         assertEquals("rotate-0-0", drawn.get(50).id());
         assertEquals(Shape.of(63, 43, 4), drawn.get(50).shape());
         assertEquals(
                 5, Workloads.only(drawn, List.of("im2col-planes", "lookup-7-1")).size());
+    }
+
+    @Test
+    void aSeedAlwaysDrawsTheSameFormulas() throws IOException {
+        List<Workload> drawn = Draw.of("computed.py", List.of("0"), 1).workloads(python());
+        assertEquals(33, drawn.stream().map(Workload::family).distinct().count());
+        assertEquals("normalise-0-0", drawn.getFirst().id());
+        assertEquals(Shape.of(631, 685, 4), drawn.getFirst().shape());
+        List<Workload> pictures = Workloads.only(drawn, List.of("preprocess"));
+        assertEquals(6, pictures.size());
+        assertEquals("photo-smooth-0-0", pictures.get(1).id());
+        assertEquals(Shape.of(1501, 1968, 3), pictures.get(1).shape());
+        assertEquals(new Preprocessing(170, 224, true), pictures.get(1).preprocessing());
+    }
+
+    @Test
+    void aSeedAlwaysDrawsTheSameQuantisedTensors() throws IOException {
+        List<Workload> drawn = Draw.of("computed.py", List.of("0"), 2).workloads(python());
+        List<Workload> quantised = Workloads.only(drawn, List.of("dequantize"));
+        assertEquals(20, quantised.size());
+        assertEquals(
+                new Dequantizing(PlainFormat.Q4_0, Shape.of(3963, 1024)),
+                quantised.getFirst().dequantizing());
+        assertEquals(
+                new Dequantizing(PlainFormat.MXFP4, Shape.of(130, 4096)),
+                quantised.get(9).dequantizing());
+        assertEquals(List.of(quantised.getFirst(), quantised.get(10)), Workloads.only(drawn, List.of("q4-0")));
+        assertEquals(
+                Shape.of(1364, 992, 4),
+                Workloads.only(drawn, List.of("normalise-0-1")).getFirst().shape());
+    }
+
+    @Test
+    void aSampleOfAComputeComesBackFromAnotherJvm() {
+        Workload workload = Workload.parse(
+                "{id: a, op: compute, inputs: [{dtype: int8, shape: [5000]}], expression: [log, [input, 0]]}");
+        Conditions conditions = new Conditions(1, true);
+        try (Racer here = new LocalRacer(conditions);
+                Racer there = new ForkedRacer(conditions, 1)) {
+            List<Double> sample = here.start(workload, List.of(0.0)).digest().sample();
+            assertTrue(sample.contains(Double.NaN));
+            assertEquals(sample, there.start(workload, List.of(0.0)).digest().sample());
+        }
     }
 
     /** The Python that {@code weft.python} names must work. Without the property, a missing one skips the test aloud. */
@@ -136,7 +190,7 @@ class RaceTest {
         try {
             new ProcessBuilder("python3", "--version").start().onExit().join();
         } catch (IOException e) {
-            System.err.println("SKIPPED: the test of everyday workloads needs python3, or -Dweft.python=PROGRAM");
+            System.err.println("SKIPPED: the test of drawn workloads needs python3, or -Dweft.python=PROGRAM");
             Assumptions.abort(e.getMessage());
         }
         return "python3";

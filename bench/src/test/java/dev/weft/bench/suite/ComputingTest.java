@@ -18,7 +18,9 @@ class ComputingTest {
             Operands operands = new Operands(Arena.ofAuto(), heap);
             MapDuels.all(operands, true).forEach(Duel::check);
             AccessorDuels.late(operands).forEach(Duel::check);
+            FormulaDuels.all(operands).forEach(Duel::check);
         }
+        FormulaDuels.lambdas(Arena.ofAuto()).forEach(Duel::check);
     }
 
     @Test
@@ -28,6 +30,9 @@ class ComputingTest {
         assertEquals(
                 "lazy: wrong result",
                 assertThrows(IllegalStateException.class, duel::check).getMessage());
+        Tensor floats = Tensor.wrap(new float[2]);
+        Duel off = new Duel("off", floats, () -> floats.fill(101), floats, () -> floats.fill(100), 0.001);
+        assertThrows(IllegalStateException.class, off::check);
     }
 
     @Test

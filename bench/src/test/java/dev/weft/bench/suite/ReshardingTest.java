@@ -24,8 +24,8 @@ class ReshardingTest {
     private List<String> run(double gigabytes) throws IOException {
         List<JsonObject> results = new ArrayList<>();
         PrintWriter out = new PrintWriter(Writer.nullWriter());
-        Resharding.run(
-                new Session(List.of(), new Conditions(1, false), true, "", new Disk(folder, gigabytes), out, results));
+        Resharding.run(new Session(
+                List.of(), new Conditions(1, false), true, 1, "", new Disk(folder, gigabytes), out, results));
         return results.stream().map(result -> result.get("id").getAsString()).toList();
     }
 

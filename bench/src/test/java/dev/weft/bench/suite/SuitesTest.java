@@ -73,11 +73,35 @@ class SuitesTest {
     @Test
     void theFramesAreTimedBesideTheLoopAndChecked() throws IOException {
         List<JsonObject> results = new ArrayList<>();
-        PrintWriter out = new PrintWriter(new StringWriter());
-        ColdStart.frames(new Session(List.of(), new Conditions(1, false), true, "", out, results), List.of(2), 1);
+        ColdStart.frames(session(List.of(), results), List.of(2), 1);
         assertEquals("2-frames-java", results.getLast().get("id").getAsString());
         assertTrue(results.getLast().get("loop_seconds").getAsDouble() > 0);
         assertThrows(IllegalStateException.class, () -> FrameJob.check(new byte[] {1, 2, 3}, new float[] {1, 2, 3}));
+    }
+
+    @Test
+    void picturesAreTimedBesideJava2dFirstAndWarm() throws IOException {
+        List<JsonObject> results = new ArrayList<>();
+        List<Workload> workloads = List.of(
+                Workload.parse("{id: a, dtype: int8, shape: [9], op: copy}"),
+                Workload.parse("{id: b, op: preprocess, shape: [50, 70, 3], size: [16, 23], antialias: true}"));
+        ColdStart.pictures(session(workloads, results));
+        List<JsonObject> inJava = results.stream()
+                .filter(result -> result.get("id").getAsString().endsWith("-java"))
+                .toList();
+        assertEquals(
+                List.of("b-first-100-java", "b-warm-java"),
+                inJava.stream().map(result -> result.get("id").getAsString()).toList());
+        for (String field : List.of("seconds", "loop_seconds")) {
+            double warm = inJava.getLast().get(field).getAsDouble();
+            assertTrue(warm > 0 && warm < inJava.getFirst().get(field).getAsDouble(), inJava::toString);
+        }
+        assertThrows(
+                IllegalArgumentException.class, () -> ColdStart.pictures(session(workloads.subList(0, 1), results)));
+    }
+
+    private static Session session(List<Workload> workloads, List<JsonObject> results) {
+        return new Session(workloads, new Conditions(1, false), true, "", new PrintWriter(new StringWriter()), results);
     }
 
     @Test

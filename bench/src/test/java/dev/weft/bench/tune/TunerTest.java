@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.weft.bench.timing.Conditions;
 import dev.weft.bench.workload.Workload;
 import dev.weft.memory.machine.Knob;
 import dev.weft.memory.machine.Settings;
@@ -69,6 +70,20 @@ class TunerTest {
         Trials spent = new JmhTrials(Duration.ZERO);
         assertThrows(TimeoutException.class, () -> spent.seconds(PROBE, List.of(Map.of())));
         assertEquals(Map.of(Knob.THREAD_KIB, 64), tune(spent, Map.of(Knob.THREAD_KIB, 64)));
+    }
+
+    @Test
+    void aUsersWorkloadIsTriedOnlyOnTheKnobsThatItReads() {
+        Probe transpose = Probe.ofUser(
+                Workload.parse("{id: a, dtype: int32, shape: [200, 300], op: copy, steps: [[permute, [1, 0]]]}"),
+                new Conditions(1, true));
+        Trials trials = model(knobs -> is(knobs, Knob.TILE_KIB, 16) || is(knobs, Knob.SELECT_BITS, 128) ? 1 : 2);
+        Tuner tuner = new Tuner(List.of(transpose), trials, new PrintWriter(Writer.nullWriter()));
+        assertEquals(
+                Map.of(Knob.TILE_KIB, 16, Knob.NATIVE_INDEX_KIB, 128),
+                tuner.tune(
+                        List.of(Knob.SELECT_BITS, Knob.NATIVE_INDEX_KIB, Knob.TILE_KIB),
+                        Map.of(Knob.NATIVE_INDEX_KIB, 128)));
     }
 
     @Test

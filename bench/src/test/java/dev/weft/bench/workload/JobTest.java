@@ -11,6 +11,7 @@ import dev.weft.views.Shape;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.nio.file.Path;
+import java.util.EnumSet;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -20,10 +21,10 @@ class JobTest {
     private static final List<Operands> STORES =
             List.of(new Operands(Arena.ofAuto(), false), new Operands(Arena.ofAuto(), true));
 
-    /** Each checksum is what peers.py replies for NumPy when it prepares that line. */
+    /** Each checksum is what peers.py replies when it prepares that line: for ggml if it is a dequantize, or else for NumPy. */
     @Test
-    void resultsHaveNumPysChecksums() throws IOException {
-        for (Workload workload : Workloads.read(Path.of("src/test/resources/checksums.jsonl"))) {
+    void resultsHaveThePeersChecksums() throws IOException {
+        for (Workload workload : Workloads.read(Path.of("src/test/resources/checksums.jsonl"), ClassPath.NONE)) {
             long expected = JsonParser.parseString(workload.json())
                     .getAsJsonObject()
                     .get("crc32")
@@ -40,8 +41,8 @@ class JobTest {
 
     @ParameterizedTest
     @EnumSource
-    void everyOpRunsOnEveryType(DType dtype) {
-        for (Op op : Op.values()) {
+    void everyMoveRunsOnEveryType(DType dtype) {
+        for (Op op : EnumSet.complementOf(EnumSet.of(Op.COMPUTE, Op.PREPROCESS, Op.DEQUANTIZE))) {
             Workload workload = Workload.parse(
                     "{id: a, dtype: %s, shape: [3, 9, 2], op: %s, axis: -2, count: 7}".formatted(dtype, op));
             for (Operands operands : STORES) {

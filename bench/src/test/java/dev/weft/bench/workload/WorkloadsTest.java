@@ -23,14 +23,15 @@ class WorkloadsTest {
     @Test
     void theProjectsFilesAreValid() throws IOException {
         assertEquals(35, Workloads.builtIn("workloads.jsonl").size());
-        assertTrue(Workloads.read(Path.of("sweep.jsonl")).size() >= 70);
+        assertTrue(Workloads.read(Path.of("sweep.jsonl"), ClassPath.NONE).size() >= 70);
     }
 
     @Test
     void toleratesWhatEditorsDo() throws IOException {
         Path file = Files.writeString(folder.resolve("w"), "\uFEFF\r\n" + LINE.replace("int8", "INT8") + "\r\n \r\n");
         assertEquals(
-                Workload.parse(LINE).dtype(), Workloads.read(file).getFirst().dtype());
+                Workload.parse(LINE).dtype(),
+                Workloads.read(file, ClassPath.NONE).getFirst().dtype());
     }
 
     @ParameterizedTest
@@ -74,8 +75,16 @@ class WorkloadsTest {
         assertThrows(IllegalArgumentException.class, () -> Workloads.only(all, List.of("crop", "corp")));
     }
 
+    @Test
+    void onlyTakesANameForAFamilyBeforeAnOp() {
+        Workload copy = Workload.parse("{id: select-1, dtype: int8, shape: [4], op: copy}");
+        List<Workload> all = List.of(copy, Workload.parse("{id: b, dtype: int8, shape: [4], op: select}"));
+        assertEquals(List.of(copy), Workloads.only(all, List.of("select")));
+        assertEquals(List.of(copy), Workloads.only(all, List.of("copy")));
+    }
+
     private static void assertRefused(Path file, String place, String cause) {
-        String message = assertThrows(IllegalArgumentException.class, () -> Workloads.read(file))
+        String message = assertThrows(IllegalArgumentException.class, () -> Workloads.read(file, ClassPath.NONE))
                 .getMessage();
         assertTrue(message.startsWith(file + place) && message.contains(cause), message);
     }

@@ -38,7 +38,7 @@ final class ImgLib2Peer extends JvmPeer {
     @Override
     void offer(Workload workload, BiConsumer<String, Job> forms) {
         if (workload.op() != Op.COPY && workload.op() != Op.WRITE) {
-            throw lacks("indices or masks");
+            throw lacks("the op " + workload.op());
         }
         if (workload.to() != workload.dtype() && (workload.dtype() != DType.UINT8 || workload.to() != DType.FLOAT32)) {
             throw lacks("this cast");

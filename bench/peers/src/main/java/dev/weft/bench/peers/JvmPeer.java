@@ -5,6 +5,7 @@ import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
 import dev.weft.bench.race.Peers;
 import dev.weft.bench.timing.Turns;
+import dev.weft.bench.workload.Digest;
 import dev.weft.bench.workload.Job;
 import dev.weft.bench.workload.Operands;
 import dev.weft.bench.workload.Workload;
@@ -44,7 +45,7 @@ abstract class JvmPeer implements Peers {
             offer(workload, (form, job) -> {
                 Turns.Rival rival = Turns.of(job.call());
                 double first = rival.turn(Duration.ZERO);
-                forms.add(new Form(name, form, Job.crc32(job.result()), rival));
+                forms.add(new Form(name, form, Digest.of(workload, job.result()), rival));
                 if (first < 1) { // A longer call has been its own warm-up.
                     Turns.warmUp(rival);
                 }

@@ -65,7 +65,7 @@ final class Nd4jPeer extends JvmPeer {
                 forms.accept(
                         name, new Job(() -> exec(name, tensor, new long[0], tensor, indices, values), memory(tensor)));
             }
-            case SELECT -> throw lacks("a select");
+            case SELECT, COMPUTE, PREPROCESS, DEQUANTIZE -> throw lacks("a " + workload.op());
         }
     }
 

@@ -5,18 +5,18 @@ import java.io.IOException;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** The workloads that {@code everyday.py} draws: from each seed, so many rounds of one workload a family. */
-public record Everyday(List<Long> seeds, int rounds) {
+/** The workloads that a script draws: from each seed, so many rounds of one workload a family. */
+public record Draw(String script, List<Long> seeds, int rounds) {
     private static final int MOST_ROUNDS = 1000;
 
-    public Everyday {
+    public Draw {
         if (rounds < 1 || rounds > MOST_ROUNDS) {
             throw new IllegalArgumentException("--rounds must be 1 to " + MOST_ROUNDS + ", not " + rounds);
         }
     }
 
-    public static Everyday of(List<String> seeds, int rounds) {
-        return new Everyday(seeds.stream().map(Everyday::seed).distinct().toList(), rounds);
+    public static Draw of(String script, List<String> seeds, int rounds) {
+        return new Draw(script, seeds.stream().map(Draw::seed).distinct().toList(), rounds);
     }
 
     private static long seed(String text) {
@@ -27,9 +27,9 @@ public record Everyday(List<Long> seeds, int rounds) {
         return Long.parseLong(text.strip());
     }
 
-    public List<Workload> draw(String python) throws IOException {
+    public List<Workload> workloads(String python) throws IOException {
         Object[] arguments = Stream.concat(Stream.of(rounds), seeds.stream()).toArray();
-        try (Child child = Child.python(python, "everyday.py", arguments)) {
+        try (Child child = Child.python(python, script, arguments)) {
             return child.receiveAll().stream().map(Workload::parse).toList();
         }
     }
