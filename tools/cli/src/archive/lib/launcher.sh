@@ -16,9 +16,10 @@ fail() {
 # Usage: find_home PROGRAM VERSION. Prints the first Java home of that version which has the program.
 find_home() {
     on_path=$(command -v "$1") && on_path=$(readlink -f "$on_path")
-    for home in "${JAVA_HOME:-}" "${on_path%/bin/*}" /usr/lib/jvm/* /opt/java/* \
-        /Library/Java/JavaVirtualMachines/*/Contents/Home /opt/homebrew/opt/openjdk*/libexec/openjdk.jdk/Contents/Home \
-        ~/.sdkman/candidates/java/* ~/.jdks/*; do
+    for home in "${JAVA_HOME:-}" "${on_path%/bin/*}" /usr/lib/jvm/* /usr/lib64/jvm/* /opt/java/* \
+        /Library/Java/JavaVirtualMachines/*/Contents/Home ~/Library/Java/JavaVirtualMachines/*/Contents/Home \
+        /opt/homebrew/opt/openjdk*/libexec/openjdk.jdk/Contents/Home \
+        /usr/local/opt/openjdk*/libexec/openjdk.jdk/Contents/Home ~/.sdkman/candidates/java/* ~/.jdks/*; do
         if [ -x "$home/bin/$1" ] && grep -Eqs "^JAVA_VERSION=\"$2[.\"-]" "$home/release"; then
             (CDPATH='' cd -- "$home" && pwd)
             return

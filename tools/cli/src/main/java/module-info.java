@@ -4,6 +4,7 @@ import org.jspecify.annotations.NullMarked;
 @NullMarked
 module dev.weft.cli {
     requires dev.weft.bench;
+    requires dev.weft.images;
     requires dev.weft.memory;
     requires info.picocli;
     requires static org.jspecify;

@@ -33,13 +33,29 @@ record Complaints(PrintWriter err, BooleanSupplier signalled)
         return e instanceof TypeConversionException ? misuse(e, command) : fail(messageOf(e), ExitCode.SOFTWARE);
     }
 
-    /** The JVM reports a fault under a mapping as an InternalError, and does not know the file. */
+    /** The JVM reports a fault under a mapping as an InternalError. It knows the file of no error. */
     int handleError(VirtualMachineError e, @Nullable ParseResult command) {
         Object first = command == null ? null : command.matchedPositionalValue(0, null);
-        String message = e instanceof InternalError && first instanceof Path input
-                ? input + ": cannot read: it was truncated while in use, or its disk failed (" + e.getMessage() + ")"
-                : e.toString();
+        String file = first instanceof Path input ? input + ": " : "";
+        String message = switch (e) {
+            case OutOfMemoryError shortage -> file + outOfMemory(shortage);
+            case InternalError _
+            when !file.isEmpty() ->
+                file + "cannot read: it was truncated while in use, or its disk failed (" + e.getMessage() + ")";
+            default -> e.toString();
+        };
         return fail(message, ExitCode.SOFTWARE);
+    }
+
+    /** The JVM has one error for the heap and for native memory, and only its words tell them apart. */
+    static String outOfMemory(OutOfMemoryError e) {
+        String cause = String.valueOf(e.getMessage());
+        if (!cause.contains("heap") && !cause.contains("GC overhead")) {
+            return "out of memory: " + cause;
+        }
+        long mebibytes = Math.ceilDiv(Runtime.getRuntime().maxMemory(), 1 << 20);
+        return "out of memory: Java's heap of " + mebibytes + " MiB is too small; allow more, as with JAVA_OPTS=-Xmx"
+                + Math.ceilDiv(4 * mebibytes, 1024) + "g";
     }
 
     static String messageOf(Exception e) {
@@ -52,8 +68,8 @@ record Complaints(PrintWriter err, BooleanSupplier signalled)
     }
 
     private int fail(String message, int exitCode) {
-        // A file name or an argument may hold line ends and escapes.
-        err.println("weft: " + message.replaceAll("\\p{Cc}+", " "));
+        // A message may have several lines, and a file name or an argument in it may hold anything.
+        err.println("weft: " + Terminal.harmless(message.replaceAll("(\r?\n)+", " ")));
         return exitCode;
     }
 }

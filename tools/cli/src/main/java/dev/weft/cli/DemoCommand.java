@@ -1,9 +1,11 @@
 package dev.weft.cli;
 
+import dev.weft.images.Images;
+import dev.weft.memory.CopyPlan;
 import dev.weft.memory.DType;
-import dev.weft.memory.Npy;
+import dev.weft.memory.Filter;
+import dev.weft.memory.Formula;
 import dev.weft.memory.Tensor;
-import dev.weft.memory.WriteOptions;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.lang.foreign.Arena;
@@ -17,14 +19,11 @@ import picocli.CommandLine.Spec;
 
 @Command(
         name = "demo",
-        description = "Crop a made-up video frame and split its channels, in one pass.",
+        description = "Turn a made-up picture into a model's input, in one pass.",
         mixinStandardHelpOptions = true)
 @SuppressWarnings("NullAway.Init") // picocli sets the field.
 final class DemoCommand implements Callable<Integer> {
-    private static final int HEIGHT = 1080;
-    private static final int WIDTH = 1920;
-    private static final String CROP = "28:1052, 448:1472, ::-1";
-    private static final String CORNER = ":, :2, :4";
+    private static final String EDGE = "0, :, 26:30, 0";
 
     @Spec
     CommandSpec spec;
@@ -33,37 +32,40 @@ final class DemoCommand implements Callable<Integer> {
     public Integer call() throws IOException {
         PrintWriter out = spec.commandLine().getOut();
         Path folder = Files.createTempDirectory("weft-demo");
-        Path frameFile = folder.resolve("frame.npy");
-        Path inputFile = folder.resolve("input.npy");
+        Path file = folder.resolve("photo.png");
         // In the reverse order of these calls, and after Ctrl-C too.
         folder.toFile().deleteOnExit();
-        frameFile.toFile().deleteOnExit();
-        inputFile.toFile().deleteOnExit();
+        file.toFile().deleteOnExit();
+        Tensor orange = Tensor.wrap(new byte[] {(byte) 255, (byte) 128, 0}).reinterpret(DType.UINT8);
+        Images.write(file, orange.broadcast(480, 640, 3));
 
-        Npy.write(frameFile, frame());
+        Tensor photo = Images.read(file);
+        out.println("photo.png holds " + photo.describe() + ", all orange. This letterboxes it into a batch:");
+        out.println("""
+
+                    Formula.of(photo).resize(Filter.BILINEAR, 168, 224)
+                            .subtract(mean).divide(deviation)
+                            .permute(2, 0, 1).pad(1, 28, 28, 0)
+                            .copyTo(batch.select(0, 0));
+                """);
+        Tensor mean = Tensor.wrap(new float[] {123.7f, 116.3f, 103.5f});
+        Tensor deviation = Tensor.wrap(new float[] {58.4f, 57.1f, 57.4f});
+        Formula input = Formula.of(photo)
+                .resize(Filter.BILINEAR, 168, 224)
+                .subtract(mean)
+                .divide(deviation)
+                .permute(2, 0, 1)
+                .pad(1, 28, 28, 0);
         try (Arena arena = Arena.ofConfined()) {
-            Tensor frame = Npy.map(frameFile, arena);
-            out.println("frame.npy holds " + frame.describe() + ". Each pixel is (row, column, 255), modulo 256.");
-            out.println();
-            out.println("$ weft view frame.npy input.npy --slice \"" + CROP + "\" --permute 2,0,1 --explain");
-            Tensor view = frame.slice(CROP).permute(2, 0, 1);
-            Npy.write(inputFile, view, WriteOptions.defaults().onPlan(out::println));
+            Tensor batch = Tensor.allocate(arena, DType.FLOAT32, 8, 3, 224, 224);
+            Tensor slot = batch.select(0, 0);
+            out.println(CopyPlan.of(input, slot));
+            input.copyTo(slot);
 
-            Tensor input = Npy.map(inputFile, arena);
             out.println();
-            out.println("input.npy holds " + input.describe() + ". Its corner [" + CORNER + "]:");
-            out.println(input.slice(CORNER));
+            out.println("batch holds " + batch.describe() + ". The upper bar ends in [" + EDGE + "]:");
+            out.println(batch.slice(EDGE));
         }
         return ExitCode.OK;
-    }
-
-    private static Tensor frame() {
-        byte[] pixels = new byte[HEIGHT * WIDTH * 3];
-        for (int pixel = 0; pixel < HEIGHT * WIDTH; pixel++) {
-            pixels[3 * pixel] = (byte) (pixel / WIDTH);
-            pixels[3 * pixel + 1] = (byte) (pixel % WIDTH);
-            pixels[3 * pixel + 2] = (byte) 255;
-        }
-        return Tensor.wrap(pixels, HEIGHT, WIDTH, 3).reinterpret(DType.UINT8);
     }
 }

@@ -1,8 +1,13 @@
 package dev.weft.cli;
 
+import dev.weft.images.Images;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
+import java.util.Optional;
 
 /** The format that a file's name stands for, in any letter case. */
 enum FileFormat {
@@ -10,14 +15,64 @@ enum FileFormat {
     NPZ,
     SAFETENSORS,
     /** An index, or the folder of a checkpoint. */
-    CHECKPOINT;
+    CHECKPOINT,
+    GGUF,
+    /** Also the kinds that Weft cannot read or write, so that they are refused as pictures. */
+    PICTURE;
+
+    private static final String NPY_START = "\u0093NUMPY";
+    private static final String GGUF_START = "GGUF";
 
     /** A name that stands for no format is taken for npy. */
     static FileFormat of(Path file) {
-        String name = String.valueOf(file.getFileName()).toLowerCase(Locale.ROOT);
-        if (name.endsWith(".json") || Files.isDirectory(file)) {
-            return CHECKPOINT;
+        return Files.isDirectory(file) ? CHECKPOINT : ofEnding(endingOf(file)).orElse(NPY);
+    }
+
+    static Optional<FileFormat> ofEnding(String ending) {
+        return Optional.ofNullable(
+                switch (ending) {
+                    case "npy" -> NPY;
+                    case "npz" -> NPZ;
+                    case "safetensors" -> SAFETENSORS;
+                    case "json" -> CHECKPOINT;
+                    case "gguf" -> GGUF;
+                    case "png", "jpg", "jpeg", "bmp", "gif", "tif", "tiff", "webp", "heic", "avif" -> PICTURE;
+                    default -> null;
+                });
+    }
+
+    /** What follows the last dot of the name, in lower case. A script may leave a space or a line end after it. */
+    static String endingOf(Path file) {
+        String name = String.valueOf(file.getFileName()).strip().toLowerCase(Locale.ROOT);
+        return name.contains(".") ? name.substring(name.lastIndexOf('.') + 1) : "";
+    }
+
+    /**
+     * A picture may have any name, and so may an npy file or a GGUF model, which caches name by its hash. Pictures are tried
+     * last, so that the others load nothing of Java2D.
+     */
+    static FileFormat ofInput(Path file) {
+        FileFormat named = of(file);
+        if (named != NPY && named != PICTURE && named != GGUF) {
+            return named;
         }
-        return name.endsWith(".safetensors") ? SAFETENSORS : name.endsWith(".npz") ? NPZ : NPY;
+        String start = startOf(file);
+        if (start.equals(NPY_START)) {
+            return NPY;
+        }
+        return start.startsWith(GGUF_START) ? GGUF : Images.isAt(file) ? PICTURE : named;
+    }
+
+    private static String startOf(Path file) {
+        // A pipe would block when opened.
+        if (!Files.isRegularFile(file)) {
+            return "";
+        }
+        try (InputStream in = Files.newInputStream(file)) {
+            return new String(in.readNBytes(NPY_START.length()), StandardCharsets.ISO_8859_1);
+        } catch (IOException _) {
+            // Whatever opens it next names the cause.
+            return "";
+        }
     }
 }

@@ -54,6 +54,7 @@ final class LayoutCommand implements Callable<Integer> {
         Layout layout = swizzle == null ? unswizzled : swizzled(unswizzled, swizzle);
         Picture picture = tile == null ? Picture.of(layout) : Picture.of(layout, StepOption.shape("--tile", tile));
         if (svg != null) {
+            OutputNames.requireForSvg(svg);
             if (!replace) {
                 Overwriting.requireOnlyPicture(svg);
             }

@@ -20,7 +20,7 @@ import picocli.CommandLine.TypeConversionException;
 /** The entry point. */
 @Command(
         name = "weft",
-        description = "Slices, permutes and converts tensor files in one pass.",
+        description = "Slices, permutes and converts tensor files and pictures in one pass.",
         mixinStandardHelpOptions = true,
         synopsisSubcommandLabel = "COMMAND")
 public final class Main {
@@ -28,6 +28,7 @@ public final class Main {
     private static final List<Map.Entry<String, Class<?>>> COMMANDS = List.of(
             Map.entry("demo", DemoCommand.class),
             Map.entry("info", InfoCommand.class),
+            Map.entry("show", ShowCommand.class),
             Map.entry("view", ViewCommand.class),
             Map.entry("reshard", ReshardCommand.class),
             Map.entry("layout", LayoutCommand.class),
@@ -44,12 +45,15 @@ public final class Main {
         HeadStart headStart = new HeadStart(args);
         // picocli would load dozens of classes for converters to types that no option has.
         System.setProperty("picocli.converters.excludes", "java.sql.*,java.time.*");
+        // Pictures need no display, and Java2D would load the libraries for one wherever DISPLAY is set.
+        System.setProperty("java.awt.headless", "true");
         PrintWriter out = new PrintWriter(System.out, true, System.out.charset());
         PrintWriter err = new PrintWriter(System.err, true, System.err.charset());
         String command = args.length == 0 ? "" : args[0];
         int exitCode;
         try (Interruption interruption = new Interruption()) {
-            if (!MEASURING.contains(command)) {
+            // No interrupt ends a reduction, and show has nothing to clean up.
+            if (!MEASURING.contains(command) && !command.equals("show")) {
                 interruption.install();
             }
             exitCode = run(out, err, interruption::hasHappened, args);

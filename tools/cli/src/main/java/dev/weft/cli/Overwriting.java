@@ -1,5 +1,6 @@
 package dev.weft.cli;
 
+import dev.weft.images.Images;
 import dev.weft.memory.NamedTensors;
 import dev.weft.memory.Npy;
 import dev.weft.memory.Npz;
@@ -38,12 +39,21 @@ final class Overwriting {
                         requireOnly(file, archive, name, keys);
                     }
                 }
+                case PICTURE -> {
+                    if (!Images.isAt(file)) {
+                        throw refusal(file, "something other than a picture");
+                    }
+                }
                 case SAFETENSORS, CHECKPOINT -> requireOnly(file, Safetensors.map(file, arena), name, keys);
+                case GGUF -> throw OutputNames.notForTensor(file);
             }
         } catch (FileAlreadyExistsException e) {
             throw e;
         } catch (FileSystemException e) {
             throw refusal(file, "unknown contents (" + e.getReason() + ")");
+        } catch (OutOfMemoryError e) {
+            // Or the input would get the blame.
+            throw refusal(file, "unknown contents (" + Complaints.outOfMemory(e) + ")");
         }
     }
 

@@ -20,7 +20,11 @@ final class Training {
             Main.main(new String[] {"view", input.toString(), file, "--permute", "1,0"});
             Main.main(new String[] {"view", file, file, "--slice", "1:, ::-1", "--to", "float16"});
             Main.main(new String[] {"info", file});
+            Main.main(new String[] {"show", file});
         }
+        String picture = Path.of(args[0], "out.jpg").toString();
+        Main.main(new String[] {"view", input.toString(), picture, "--repeat", "h w -> h w 3", "--to", "uint8"});
+        Main.main(new String[] {"view", picture, input.toString(), "--resize", "20,20", "--divide", "1,2,3"});
         Main.main(new String[] {"demo"});
     }
 }

@@ -1,9 +1,12 @@
 package dev.weft.cli;
 
+import dev.weft.images.Images;
+import dev.weft.memory.CopyPlan;
 import dev.weft.memory.DType;
 import dev.weft.memory.Npy;
 import dev.weft.memory.Npz;
 import dev.weft.memory.Safetensors;
+import dev.weft.memory.Source;
 import dev.weft.memory.Tensor;
 import dev.weft.memory.Threads;
 import dev.weft.memory.WriteOptions;
@@ -11,20 +14,15 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.foreign.Arena;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 @Command(
         name = "view",
@@ -33,29 +31,20 @@ import picocli.CommandLine.Spec;
         sortOptions = false,
         mixinStandardHelpOptions = true)
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
-final class ViewCommand implements Callable<Integer> {
-    @Spec
-    CommandSpec spec;
-
-    @Parameters(
-            index = "0",
-            paramLabel = "IN",
-            description = "An npy, npz or safetensors file, or the index or folder of a checkpoint.")
+final class ViewCommand extends SteppingCommand implements Callable<Integer> {
+    @Parameters(index = "0", paramLabel = "IN", description = Selection.INPUTS)
     Path input;
 
     @Parameters(
             index = "1",
             paramLabel = "OUT",
-            description = "The npy, npz or safetensors file to write. It may be IN.")
+            description = "The npy, npz, safetensors, PNG or JPEG file to write. It may be IN.")
     Path output;
-
-    @ArgGroup(multiplicity = "0..*", heading = "Steps, applied in the order given:%n")
-    List<StepOption> steps = new ArrayList<>();
 
     @Option(
             names = "--tensor",
             paramLabel = "NAME",
-            description = "The tensor to read, if IN has several. For an npy file, the name that it gets in OUT.")
+            description = "The tensor to read, if IN has several. For a picture or a plain npy file, its name in OUT.")
     @Nullable
     String name;
 
@@ -77,19 +66,21 @@ final class ViewCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        if (name != null && FileFormat.of(input) == FileFormat.NPY && FileFormat.of(output) == FileFormat.NPY) {
-            throw new ParameterException(
-                    spec.commandLine(), "--tensor has no use here: both files are taken for npy, which has no names");
+        FileFormat format = FileFormat.of(output);
+        if (name != null && (format == FileFormat.NPY || format == FileFormat.PICTURE) && Selection.hasNoNames(input)) {
+            throw misuse("--tensor has no use here: both files are taken for npy or pictures, which have no names");
         }
+        UnaryOperator<Source> chain = chain();
         // A Path drops the slash, so a folder that does not exist would become an npy file.
         String typed = spec.positionalParameters().get(1).originalStringValues().getFirst();
-        if (typed.endsWith("/") || FileFormat.of(output) == FileFormat.CHECKPOINT) {
+        if (typed.endsWith("/") || format == FileFormat.CHECKPOINT) {
             throw notAFile(typed);
         }
-        try (Arena arena = run.threads() == 1 ? Arena.ofConfined() : Arena.ofShared();
+        OutputNames.requireForTensor(output);
+        try (Arena arena = newArena();
                 ProgressBar bar = new ProgressBar(spec.commandLine().getErr())) {
             Selection source = Selection.from(input, name, arena);
-            Tensor view = applySteps(source.tensor());
+            Source view = chain.apply(source.tensor());
             if (!replace) {
                 Overwriting.requireOnlyTensor(
                         output, source.name(), source.metadata().keySet());
@@ -100,7 +91,7 @@ final class ViewCommand implements Callable<Integer> {
     }
 
     /** Checks the input after each block. The last check comes after the last read, and before the output has its name. */
-    private void writeUnlessChanged(Selection source, Tensor view, ProgressBar bar) throws IOException {
+    private void writeUnlessChanged(Selection source, Source view, ProgressBar bar) throws IOException {
         try {
             write(source, view, options().onProgress(fraction -> {
                 try {
@@ -119,13 +110,36 @@ final class ViewCommand implements Callable<Integer> {
         }
     }
 
-    private void write(Selection source, Tensor view, WriteOptions options) throws IOException {
+    private void write(Selection source, Source view, WriteOptions options) throws IOException {
         switch (FileFormat.of(output)) {
             case NPY -> Npy.write(output, view, options);
             case NPZ -> Npz.write(output, Map.of(source.name(), view), options);
             case SAFETENSORS -> Safetensors.write(output, Map.of(source.name(), view), source.metadata(), options);
+            case PICTURE -> writePicture(source, view);
             case CHECKPOINT -> throw notAFile(output.toString());
+            case GGUF -> throw OutputNames.notForTensor(output);
         }
+    }
+
+    /** An encoder takes the whole picture, so that is one block. */
+    private void writePicture(Selection source, Source view) throws IOException {
+        if (compress) {
+            throw new IllegalArgumentException(output + ": cannot write: --compress is for npz, and not for pictures");
+        }
+        try (Arena arena = newArena()) {
+            Tensor pixels = PictureOutput.allocate(output, view, dtype == null ? view.dtype() : dtype, arena);
+            CopyPlan plan = CopyPlan.of(view, pixels, Threads.upTo(run.threads()));
+            if (explain) {
+                spec.commandLine().getOut().println(plan);
+            }
+            plan.run(view, pixels);
+            source.stamp().requireUnchanged();
+            Images.write(output, pixels);
+        }
+    }
+
+    private Arena newArena() {
+        return run.threads() == 1 ? Arena.ofConfined() : Arena.ofShared();
     }
 
     private static IllegalArgumentException notAFile(String output) {
@@ -142,13 +156,5 @@ final class ViewCommand implements Callable<Integer> {
             options = options.compressed();
         }
         return explain ? options.onPlan(spec.commandLine().getOut()::println) : options;
-    }
-
-    private Tensor applySteps(Tensor tensor) {
-        Tensor view = tensor;
-        for (StepOption step : steps) {
-            view = step.applyTo(view);
-        }
-        return view;
     }
 }

@@ -29,7 +29,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /**
  * Compiles and runs every Java block of the README and the docs, with assertions on. A block is the body of a method
- * that gets an empty {@code Path folder}. This module holds the test because it sees all the others.
+ * that gets a {@code Path folder}, which is empty unless the block names {@code model.gguf}. This module holds the test because it sees all the others.
  */
 class DocsTest {
     private static final Path ROOT = Path.of("../..");
@@ -38,6 +38,7 @@ class DocsTest {
     private static final Pattern EXPORT = Pattern.compile("exports ([\\w.]+);");
     private static final List<String> JDK_PACKAGES =
             List.of("java.util", "java.util.concurrent", "java.nio", "java.nio.file", "java.time", "java.lang.foreign");
+    private static final String MODEL = "model.gguf";
     private static final String OPENBLAS = "libopenblas.so.0";
 
     @TempDir
@@ -94,12 +95,15 @@ class DocsTest {
     private void run(String name, String body) throws IOException, ReflectiveOperationException {
         Path classes = Files.createTempDirectory(scratch, "classes");
         compile(name, body, classes);
+        Path folder = Files.createTempDirectory(scratch, "folder");
+        if (body.contains(MODEL)) {
+            // Weft writes no GGUF, so an example cannot make its own.
+            Files.copy(ROOT.resolve("memory/src/test/resources/gguf/quantised.gguf"), folder.resolve(MODEL));
+        }
         try (URLClassLoader loader = new URLClassLoader(
                 new URL[] {classes.toUri().toURL()}, getClass().getClassLoader())) {
             loader.setDefaultAssertionStatus(true);
-            loader.loadClass("Example")
-                    .getMethod("run", Path.class)
-                    .invoke(null, Files.createTempDirectory(scratch, "folder"));
+            loader.loadClass("Example").getMethod("run", Path.class).invoke(null, folder);
         } catch (InvocationTargetException e) {
             throw new AssertionError(name + ": " + e.getCause(), e.getCause());
         }

@@ -6,12 +6,14 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.google.gson.JsonObject;
+import dev.weft.images.Images;
 import dev.weft.memory.Tensor;
 import dev.weft.memory.file.AtomicFile;
 import dev.weft.memory.machine.Settings;
 import dev.weft.stubs.Blas;
 import dev.weft.views.Shape;
 import dev.weft.views.index.Strided;
+import java.awt.image.BufferedImage;
 import java.io.IOException;
 import java.lang.module.ModuleDescriptor;
 import java.lang.module.ModuleFinder;
@@ -47,13 +49,16 @@ class ExportedSurfaceTest {
     /** The packages that any user can read: those of the library, and those of {@code java.base}. */
     private static final Set<String> PACKAGES = new HashSet<>(packagesOf(JAVA_BASE));
 
+    /** One class of each library. */
+    private static final List<Class<?>> MEMBERS = List.of(Shape.class, Tensor.class, Blas.class, Images.class);
+
     private static final List<Class<?>> TOP_LEVEL = new ArrayList<>();
 
     private static final List<ModuleReference> LIBRARIES = new ArrayList<>();
 
     @BeforeAll
     static void readTheModules() throws IOException, URISyntaxException, ClassNotFoundException {
-        for (Class<?> member : List.of(Shape.class, Tensor.class, Blas.class)) {
+        for (Class<?> member : MEMBERS) {
             // Tests run on the class path, where a class does not know its module.
             Path home = Path.of(
                     member.getProtectionDomain().getCodeSource().getLocation().toURI());
@@ -62,7 +67,9 @@ class ExportedSurfaceTest {
             PACKAGES.addAll(packagesOf(module));
             TOP_LEVEL.addAll(topLevelTypesOf(module));
         }
-        assertTrue(TOP_LEVEL.containsAll(List.of(Shape.class, Tensor.class, Blas.class)), TOP_LEVEL::toString);
+        // Whoever requires dev.weft.images reads java.desktop too.
+        PACKAGES.add(BufferedImage.class.getPackageName());
+        assertTrue(TOP_LEVEL.containsAll(MEMBERS), TOP_LEVEL::toString);
     }
 
     @Test
@@ -93,7 +100,7 @@ class ExportedSurfaceTest {
     /** The compiler then keeps the command line to the exported API. */
     @Test
     void noLibraryExportsMoreToTheCommandLine() {
-        assertEquals(3, LIBRARIES.size());
+        assertEquals(4, LIBRARIES.size());
         assertEquals(
                 List.of(),
                 LIBRARIES.stream()

@@ -43,7 +43,7 @@ class LayoutCommandTest {
         String layout = "((2,2),(2,3)):((12,3),(6,1))";
         Outcome outcome = Outcome.of("layout", layout, "--svg", svg);
         String session = "$ ./weft layout \"" + layout + "\" --svg tiles.svg\n" + outcome.out();
-        assertTrue(Files.readString(DOCS.resolve("pictures.md")).contains(session.indent(4) + "\n"), session);
+        assertTrue(Files.readString(DOCS.resolve("algebra.md")).contains(session.indent(4) + "\n"), session);
         assertEquals(Files.readString(DOCS.resolve("pictures/tiles.svg")), Files.readString(svg));
     }
 

@@ -17,6 +17,7 @@ import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
@@ -89,7 +90,6 @@ class MainTest {
             view;IN;OUT;--flip;;--explain         | --flip has an empty value
             view;IN;OUT;--reshape;4,-1            | reshape [4, -1] of int32[2, 3]
             view;IN;OUT;--to;bfloat16             | no name for bfloat16
-            view;IN;OUT;--to;complex64            | complex64
             view;IN;OUT;--to;quad                 | --to
             view;IN;OUT;--threads;0               | --threads must be at least 1, not 0
             view;IN;OUT;--rotate                  | --rotate
@@ -171,8 +171,12 @@ class MainTest {
     @Test
     void theDemoShowsItsResult() {
         assertEquals(0, run("demo"), err::toString);
-        assertTrue(out.toString().contains("input.npy holds uint8[3, 1024, 1024]"), out::toString);
-        assertTrue(out.toString().matches("(?s).*255.*192,? +193,? +194,? +195.*28.*29.*"), out::toString);
+        assertTrue(out.toString().contains("batch holds float32[8, 3, 224, 224]"), out::toString);
+        // Each plane has two rows of the bar, and then two of orange: (255 - 123.7) / 58.4 in the red one.
+        String planes = Stream.of("2.248", "0.204", "-1.803")
+                .map(value -> "\\[ *0\\.0* +0\\.0*( +" + value + "\\d*){2} *]")
+                .collect(Collectors.joining("\\s+"));
+        assertTrue(out.toString().matches("(?s).*" + planes + ".*"), out::toString);
     }
 
     @Test

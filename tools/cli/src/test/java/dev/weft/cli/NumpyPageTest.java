@@ -7,9 +7,11 @@ import static org.junit.jupiter.api.Assumptions.abort;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import dev.weft.memory.DType;
+import dev.weft.memory.Formula;
 import dev.weft.memory.Npy;
 import dev.weft.memory.Npz;
 import dev.weft.memory.Safetensors;
+import dev.weft.memory.Source;
 import dev.weft.memory.Tensor;
 import dev.weft.stubs.Blas;
 import dev.weft.views.Shape;
@@ -39,7 +41,8 @@ import org.junit.jupiter.api.io.TempDir;
 
 /**
  * Runs the Weft column of docs/numpy.md, and expects the results that reference/numpy_page.py got from the other two. A
- * form is an expression, a block that returns, or a statement, whose result is what it has changed.
+ * form is an expression, a block that returns, or a statement, whose result is what it has changed. Each runs on every
+ * {@link Variant} of the tensors, and must throw where NumPy raised.
  */
 public class NumpyPageTest {
     private static final Path PAGE = Path.of("../../docs/numpy.md");
@@ -53,10 +56,41 @@ public class NumpyPageTest {
             import dev.weft.memory.*;
             import dev.weft.stubs.*;
             import dev.weft.views.*;
+            import java.lang.foreign.MemorySegment;
             import java.nio.channels.FileChannel.MapMode;
             import java.util.*;
             import java.util.stream.*;
             """;
+    private static final String REFUSED = "refused";
+
+    /** Weft's results where the page says that it behaves differently. */
+    private static final Map<String, String> DIFFERENCES = Map.of(
+            "COLUMN x.transpose().byteStrides().orElseThrow()",
+            "(0, 4, 12)",
+            "EMPTY x.narrow(1, 1, 2)",
+            REFUSED,
+            "COLUMN a.tiles(1, 2)",
+            "float32[3, 1, 1, 2] (-9, 0, -5, 0, -1, 0)",
+            "HALF blas.gemm(a.slice(\":, :3\"), b, out);",
+            REFUSED);
+
+    /** The rows, the columns and the type of the floats, in the order of the script's results. */
+    public enum Variant {
+        PLAIN(3, 4, DType.FLOAT32),
+        EMPTY(0, 4, DType.FLOAT32),
+        COLUMN(3, 1, DType.FLOAT32),
+        HALF(3, 4, DType.FLOAT16);
+
+        private final int rows;
+        private final int columns;
+        private final DType dtype;
+
+        Variant(int rows, int columns, DType dtype) {
+            this.rows = rows;
+            this.columns = columns;
+            this.dtype = dtype;
+        }
+    }
 
     @TempDir
     Path folder;
@@ -66,31 +100,46 @@ public class NumpyPageTest {
     /** The names that the forms use, with the same values as in the script. */
     public abstract static class Scope {
         protected final Arena arena = Arena.ofAuto();
-        protected final Tensor x = tensor(
-                        DType.FLOAT32,
-                        IntStream.range(0, 24).map(i -> i * 7 % 24 - 9).toArray())
-                .reshape(2, 3, 4);
-        protected final Tensor a = x.slice("0").copy(arena);
-        protected final Tensor b = x.slice("1").copy(arena);
-        protected final Tensor out = Tensor.allocate(arena, DType.FLOAT32, 3, 4);
-        protected final Tensor row = tensor(DType.FLOAT32, 1, 2, 4, 8);
-        protected final Tensor mask =
-                tensor(DType.BOOL, 1, 0, 0, 1, 0, 1, 1, 0, 0, 0, 1, 0).reshape(3, 4);
-        protected final Tensor indices = tensor(DType.INT64, 2, 0, 2);
-        protected final Tensor order =
-                tensor(DType.INT64, 3, 0, 1, 2, 1, 3, 2, 0, 2, 1, 0, 3).reshape(3, 4);
-        protected final float[] floats = a.toFloatArray();
+        protected final Tensor x;
+        protected final Tensor a;
+        protected final Formula fa;
+        protected final Tensor b;
+        protected final Tensor out;
+        protected final Tensor row;
+        protected final Tensor mask;
+        protected final Tensor indices;
+        protected final Tensor order;
+        protected final float[] floats;
         protected Path npy;
         protected Path npz;
         protected Path model;
         protected Blas blas;
+        private final Variant variant;
+
+        protected Scope(Variant variant) {
+            this.variant = variant;
+            int[] values = IntStream.range(0, 24).map(i -> i * 7 % 24 - 9).toArray();
+            x = cut(Tensor.wrap(values, 2, 3, 4), variant.dtype);
+            a = x.slice("0").copy(arena);
+            fa = Formula.of(a);
+            b = x.slice("1").copy(arena);
+            out = Tensor.allocate(arena, a.dtype(), a.shape());
+            row = Tensor.wrap(new int[] {1, 2, 4, 8})
+                    .narrow(0, 0, variant.columns)
+                    .cast(arena, variant.dtype);
+            mask = cut(Tensor.wrap(new int[] {1, 0, 0, 1, 0, 1, 1, 0, 0, 0, 1, 0}, 3, 4), DType.BOOL);
+            indices = Tensor.wrap(new long[] {2, 0, 2}).narrow(0, 0, variant.rows);
+            IntStream places = IntStream.of(3, 0, 1, 2, 1, 3, 2, 0, 2, 1, 0, 3).map(i -> i % variant.columns);
+            order = cut(Tensor.wrap(places.toArray(), 3, 4), DType.INT64);
+            floats = a.toFloatArray();
+        }
 
         protected abstract Object run(int form) throws IOException;
 
-        private Tensor tensor(DType dtype, int... values) {
-            Tensor tensor = Tensor.allocate(arena, dtype, values.length);
-            Tensor.wrap(values).castTo(tensor);
-            return tensor;
+        private Tensor cut(Tensor whole, DType dtype) {
+            return whole.narrow(-2, 0, variant.rows)
+                    .narrow(-1, 0, variant.columns)
+                    .cast(arena, dtype);
         }
 
         void writeFiles(Path folder) throws IOException {
@@ -103,7 +152,8 @@ public class NumpyPageTest {
         }
 
         Map<String, String> state() throws IOException {
-            Map<String, String> state = new TreeMap<>(Map.of("a", text(a), "out", text(out), "mask", text(mask)));
+            Map<String, String> state =
+                    new TreeMap<>(Map.of("a", text(a), "out", text(out), "mask", text(mask), "order", text(order)));
             if (npy != null) {
                 try (Npz file = Npz.open(npz, arena)) {
                     state.put("npz", text(file.get("w")));
@@ -113,16 +163,40 @@ public class NumpyPageTest {
             }
             return state;
         }
+
+        /** Weft computes on float16 in float32, so for that variant a float32 is rounded to float16. */
+        String text(Object value) {
+            return switch (value) {
+                case Source source
+                when variant == Variant.HALF && source.dtype() == DType.FLOAT32 ->
+                    text(source.cast(arena, DType.FLOAT16));
+                case Source source -> source.describe() + " " + text(source.toDoubleArray());
+                case Shape shape -> text(shape.toArray());
+                case long[] longs -> text(Arrays.stream(longs).boxed().toList());
+                case float[] values -> text(Tensor.wrap(values).toDoubleArray());
+                case double[] doubles -> text(Arrays.stream(doubles).boxed().toList());
+                case List<?> list -> list.stream().map(this::text).collect(joining(", ", "(", ")"));
+                case Number number when Double.isNaN(number.doubleValue()) -> "nan";
+                case Number number
+                when Double.isInfinite(number.doubleValue()) -> number.doubleValue() > 0 ? "inf" : "-inf";
+                case Number number ->
+                    new BigDecimal(number.doubleValue())
+                            .setScale(4, RoundingMode.HALF_EVEN)
+                            .stripTrailingZeros()
+                            .toPlainString();
+                default -> value.toString();
+            };
+        }
     }
 
     @TestFactory
     List<DynamicTest> everyFormGivesWhatNumpyGave() throws IOException {
         List<MatchResult> rows = ROW.matcher(Files.readString(PAGE)).results().toList();
-        List<String> results = Files.readAllLines(RESULTS);
+        List<List<String>> results = Files.readAllLines(RESULTS).stream()
+                .map(line -> List.of(line.split("\t", -1)))
+                .toList();
         assertEquals(
-                results.stream()
-                        .map(line -> line.substring(0, line.lastIndexOf('\t')))
-                        .toList(),
+                results.stream().map(line -> line.get(0) + "\t" + line.get(1)).toList(),
                 rows.stream()
                         .map(row -> row.group(1) + "\t" + (row.group(2) == null ? "" : row.group(2)))
                         .toList(),
@@ -134,8 +208,13 @@ public class NumpyPageTest {
         for (int i = 0; i < forms.size(); i++) {
             int index = i;
             String form = forms.get(i);
-            String expected = results.get(i).substring(results.get(i).lastIndexOf('\t') + 1);
-            tests.add(dynamicTest(form, () -> assertEquals(expected, resultOf(form, index), form)));
+            for (Variant variant : Variant.values()) {
+                String name = variant + " " + form;
+                String inNumpy =
+                        results.get(i).get(2 + List.of(Variant.values()).indexOf(variant));
+                String expected = DIFFERENCES.getOrDefault(name, inNumpy);
+                tests.add(dynamicTest(name, () -> check(expected, form, index, variant)));
+            }
         }
         return tests;
     }
@@ -147,11 +226,20 @@ public class NumpyPageTest {
         }
     }
 
-    private String resultOf(String form, int index) throws IOException, ReflectiveOperationException {
+    private void check(String expected, String form, int index, Variant variant)
+            throws IOException, ReflectiveOperationException {
+        try {
+            assertEquals(expected, resultOf(form, index, variant), variant + " " + form);
+        } catch (IllegalArgumentException | IndexOutOfBoundsException e) {
+            assertEquals(expected, REFUSED, variant + " " + form + ": " + e);
+        }
+    }
+
+    private String resultOf(String form, int index, Variant variant) throws IOException, ReflectiveOperationException {
         Scope scope = loader.loadClass("Forms")
                 .asSubclass(Scope.class)
-                .getConstructor()
-                .newInstance();
+                .getConstructor(Variant.class)
+                .newInstance(variant);
         if (form.matches(".*\\b(npy|npz|model)\\b.*")) {
             scope.writeFiles(Files.createTempDirectory(folder, "files"));
         }
@@ -159,14 +247,15 @@ public class NumpyPageTest {
             scope.blas = blas(form);
         }
         if (!form.endsWith(";")) {
-            return text(scope.run(index));
+            return scope.text(scope.run(index));
         }
         Map<String, String> before = scope.state();
         scope.run(index);
-        return scope.state().entrySet().stream()
+        String changes = scope.state().entrySet().stream()
                 .filter(entry -> !entry.getValue().equals(before.get(entry.getKey())))
                 .map(entry -> entry.getKey() + " = " + entry.getValue())
                 .collect(joining("; "));
+        return changes.isEmpty() ? "nothing" : changes;
     }
 
     private static Blas blas(String form) {
@@ -188,12 +277,13 @@ public class NumpyPageTest {
                 .collect(joining("\n"));
         Path source = Files.writeString(
                 folder.resolve("Forms.java"), IMPORTS + """
-                public class Forms extends %s {
+                public class Forms extends %1$s.Scope {
+                    public Forms(%1$s.Variant variant) { super(variant); }
                     protected Object run(int form) throws java.io.IOException {
-                        switch (form) { %s }
+                        switch (form) { %2$s }
                         return null;
                     }
-                }""".formatted("dev.weft.cli.NumpyPageTest.Scope", cases));
+                }""".formatted("dev.weft.cli.NumpyPageTest", cases));
         StringWriter log = new StringWriter();
         PrintWriter out = new PrintWriter(log);
         int status = ToolProvider.findFirst("javac")
@@ -205,21 +295,5 @@ public class NumpyPageTest {
 
     private static String asStatement(String form) {
         return form.endsWith(";") || form.endsWith("}") ? form : "return " + form + ";";
-    }
-
-    private static String text(Object value) {
-        return switch (value) {
-            case Tensor tensor -> tensor.describe() + " " + text(tensor.toDoubleArray());
-            case Shape shape -> text(Tensor.wrap(shape.toArray()).toDoubleArray());
-            case float[] floats -> text(Tensor.wrap(floats).toDoubleArray());
-            case double[] doubles -> text(Arrays.stream(doubles).boxed().toList());
-            case List<?> list -> list.stream().map(NumpyPageTest::text).collect(joining(", ", "(", ")"));
-            case Number number ->
-                new BigDecimal(number.doubleValue())
-                        .setScale(4, RoundingMode.HALF_EVEN)
-                        .stripTrailingZeros()
-                        .toPlainString();
-            default -> value.toString();
-        };
     }
 }

@@ -37,7 +37,7 @@ class OverwritingTest {
         Safetensors.write(folder.resolve("b.safetensors"), Map.of("b", w));
         Safetensors.write(folder.resolve("noted.safetensors"), Map.of("w", w), Map.of("format", "pt"));
         Files.createSymbolicLink(folder.resolve("link.npy"), Path.of("model.safetensors"));
-        Files.writeString(folder.resolve("notes.txt"), "notes");
+        Files.writeString(folder.resolve("notes"), "notes");
         Files.writeString(folder.resolve("cut.npz"), "PK\3\4");
         Files.writeString(folder.resolve("logo.svg"), "<svg xmlns=\"http://www.w3.org/2000/svg\"><circle/></svg>");
         Files.createFile(folder.resolve("empty"));
@@ -52,9 +52,9 @@ class OverwritingTest {
             view ~/w.npy ~/noted.safetensors            | other metadata, such as "format"
             view ~/two.npy ~/two.npy                    | 140 more bytes after its first array
             view ~/w.npy ~/link.npy                     | not an npy file: it is a safetensors file
-            view ~/w.npy ~/notes.txt                    | not an npy file
+            view ~/w.npy ~/notes                        | not an npy file
             view ~/w.npy ~/cut.npz                      | the zip archive is truncated
-            layout 4:1 --svg ~/w.npy                    | something other than a picture of a layout
+            layout 4:1 --svg ~/notes                    | something other than a picture of a layout
             layout 4:1 --svg ~/logo.svg                 | something other than a picture of a layout
             """)
     void otherContentsGoOnlyOnRequest(String command, String cause) throws IOException {
