@@ -1,27 +1,20 @@
 package dev.weft.examples;
 
+import dev.weft.images.Images;
 import dev.weft.memory.DType;
-import dev.weft.memory.Elementwise;
+import dev.weft.memory.Formula;
 import dev.weft.memory.Npy;
 import dev.weft.memory.Tensor;
-import java.awt.Color;
-import java.awt.GradientPaint;
-import java.awt.Graphics2D;
-import java.awt.image.BufferedImage;
-import java.awt.image.DataBufferByte;
-import java.io.File;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
-import javax.imageio.ImageIO;
+import java.util.stream.IntStream;
 
-/** Turns images into the input of an ImageNet model: float32[batch, RGB, 224, 224], normalised. */
+/** Writes the centres of pictures as the input of an ImageNet model: float32[batch, RGB, 224, 224], normalised. */
 final class ImageToInput {
     private static final int SIDE = 224;
-    private static final float[] MEAN = {0.485f, 0.456f, 0.406f};
-    private static final float[] DEVIATION = {0.229f, 0.224f, 0.225f};
+    private static final Tensor MEAN = Tensor.wrap(new float[] {0.485f, 0.456f, 0.406f});
+    private static final Tensor DEVIATION = Tensor.wrap(new float[] {0.229f, 0.224f, 0.225f});
 
     /** Takes any number of image files, and then the npy file to write. */
     public static void main(String[] args) throws IOException {
@@ -29,60 +22,40 @@ final class ImageToInput {
             throw new IllegalArgumentException("usage: ImageToInput [IMAGE...] OUT.npy");
         }
         Path out = Path.of(args[args.length - 1]);
-        List<Tensor> images = new ArrayList<>();
-        for (int i = 0; i < args.length - 1; i++) {
-            images.add(pixelsOf(read(new File(args[i]))));
-        }
-        if (images.isEmpty()) {
-            images.add(pixelsOf(gradient()));
-        }
-
+        int files = args.length - 1;
         try (Arena arena = Arena.ofConfined()) {
-            Tensor batch = Tensor.allocate(arena, DType.FLOAT32, images.size(), 3, SIDE, SIDE);
-            for (int i = 0; i < images.size(); i++) {
-                prepare(images.get(i), batch.select(0, i));
+            Tensor batch = Tensor.allocate(arena, DType.FLOAT32, Math.max(files, 1), 3, SIDE, SIDE);
+            for (int k = 0; k < batch.extent(0); k++) {
+                Formula picture = files == 0 ? gradient() : read(Path.of(args[k]));
+                picture.narrow(0, (picture.extent(0) - SIDE) / 2, SIDE)
+                        .narrow(1, (picture.extent(1) - SIDE) / 2, SIDE)
+                        .subtract(MEAN) // broadcasts one grey channel to three
+                        .divide(DEVIATION)
+                        .rearrange("h w c -> c h w")
+                        .castTo(batch.select(0, k));
             }
             Npy.write(out, batch);
             System.out.println("wrote " + batch.describe() + " to " + out);
         }
     }
 
-    /** From uint8[height, width, BGR] to float32[RGB, SIDE, SIDE]. */
-    private static void prepare(Tensor pixels, Tensor input) {
-        long top = (pixels.extent(0) - SIDE) / 2;
-        long left = (pixels.extent(1) - SIDE) / 2;
-        Tensor crop = pixels.narrow(0, top, SIDE).narrow(1, left, SIDE);
-        crop.flip(-1).rearrange("h w c -> c h w").castTo(input); // all the views and the cast are one pass
-
-        for (int c = 0; c < 3; c++) {
-            float mean = MEAN[c];
-            float deviation = DEVIATION[c];
-            Tensor plane = input.select(0, c);
-            Elementwise.mapFloat(plane, plane, x -> (x / 255 - mean) / deviation);
-        }
-    }
-
-    /** Redraws an image of any kind as bytes of blue, green and red, and wraps those. */
-    private static Tensor pixelsOf(BufferedImage image) {
-        BufferedImage bgr = new BufferedImage(image.getWidth(), image.getHeight(), BufferedImage.TYPE_3BYTE_BGR);
-        bgr.getGraphics().drawImage(image, 0, 0, null);
-        byte[] bytes = ((DataBufferByte) bgr.getRaster().getDataBuffer()).getData();
-        return Tensor.wrap(bytes, bgr.getHeight(), bgr.getWidth(), 3).reinterpret(DType.UINT8);
-    }
-
-    private static BufferedImage read(File file) throws IOException {
-        BufferedImage image = file.isFile() ? ImageIO.read(file) : null;
-        if (image == null || image.getWidth() < SIDE || image.getHeight() < SIDE) {
+    /** Gives colours from 0 to 1, and black where the picture is transparent. */
+    private static Formula read(Path file) throws IOException {
+        Tensor pixels = Images.read(file);
+        if (pixels.extent(0) < SIDE || pixels.extent(1) < SIDE) {
             throw new IOException(file + " is not an image of at least " + SIDE + " x " + SIDE + " pixels");
         }
-        return image;
+        int white = pixels.dtype() == DType.UINT8 ? 255 : pixels.dtype() == DType.UINT16 ? 65535 : 1;
+        Formula levels = Formula.of(pixels).divide(white);
+        return pixels.extent(2) == 4 ? levels.slice("..., :3").multiply(levels.slice("..., 3:")) : levels;
     }
 
-    private static BufferedImage gradient() {
-        BufferedImage image = new BufferedImage(640, 480, BufferedImage.TYPE_INT_RGB);
-        Graphics2D canvas = image.createGraphics();
-        canvas.setPaint(new GradientPaint(0, 0, Color.RED, 640, 0, Color.BLUE));
-        canvas.fillRect(0, 0, 640, 480);
-        return image;
+    /** Goes from red to blue. */
+    private static Formula gradient() {
+        Formula across = Formula.of(Tensor.wrap(IntStream.range(0, 640).toArray(), 640, 1))
+                .divide(640);
+        return across.multiply(Tensor.wrap(new float[] {-1, 0, 1}))
+                .add(Tensor.wrap(new float[] {1, 0, 0}))
+                .broadcast(480, 640, 3);
     }
 }

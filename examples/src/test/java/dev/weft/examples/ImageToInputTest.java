@@ -33,10 +33,11 @@ class ImageToInputTest {
         List<Path> files = List.of(
                 noise("wide one.png", 301, 224, BufferedImage.TYPE_INT_RGB),
                 noise("tall.jpg", 225, 260, BufferedImage.TYPE_INT_RGB),
+                noise("alpha.png", 224, 230, BufferedImage.TYPE_INT_ARGB),
                 noise("palette.gif", 224, 224, BufferedImage.TYPE_BYTE_INDEXED));
         Path out = folder.resolve("input.npy");
 
-        assertEquals("wrote float32[3, 3, 224, 224] to " + out + "\n", Console.outputOf(() -> run(files, out)));
+        assertEquals("wrote float32[4, 3, 224, 224] to " + out + "\n", Console.outputOf(() -> run(files, out)));
         assertArrayEquals(byLoop(files), Npy.read(out, Arena.ofAuto()).toFloatArray(), 1e-6f);
     }
 
@@ -60,7 +61,7 @@ class ImageToInputTest {
                 Files.writeString(folder.resolve("text.png"), "no image"),
                 folder.resolve("absent.png"))) {
             IOException e = assertThrows(IOException.class, () -> run(List.of(file), out));
-            assertTrue(e.getMessage().startsWith(file.toString()), e.getMessage());
+            assertTrue(e.getMessage().contains(file.toString()), e.getMessage());
         }
         assertFalse(Files.exists(out));
     }
@@ -83,7 +84,8 @@ class ImageToInputTest {
             for (int c = 0; c < 3; c++) {
                 for (int y = 0; y < 224; y++) {
                     for (int x = 0; x < 224; x++) {
-                        int value = (image.getRGB(left + x, top + y) >> (16 - 8 * c)) & 255;
+                        int argb = image.getRGB(left + x, top + y);
+                        double value = ((argb >> (16 - 8 * c)) & 255) * (argb >>> 24) / 255.0;
                         input[next++] = (float) ((value / 255.0 - MEAN[c]) / DEVIATION[c]);
                     }
                 }

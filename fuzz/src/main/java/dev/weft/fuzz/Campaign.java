@@ -20,6 +20,7 @@ public final class Campaign {
             "dev.weft.views.**",
             "dev.weft.memory.Np*",
             "dev.weft.memory.Safetensors",
+            "dev.weft.memory.Gguf*",
             "dev.weft.memory.DType",
             "dev.weft.memory.file.**",
             "dev.weft.memory.checkpoint.**",

@@ -3,6 +3,7 @@ package dev.weft.fuzz;
 import static dev.weft.fuzz.Checks.equal;
 
 import dev.weft.memory.Npy;
+import dev.weft.memory.NpyRecords;
 import dev.weft.memory.Npz;
 import dev.weft.memory.Tensor;
 import dev.weft.memory.WriteOptions;
@@ -24,7 +25,7 @@ import java.util.zip.ZipOutputStream;
 
 /**
  * An npz file if the input starts with {@code P}, the dictionary of an npy file if with a brace, and else a whole npy
- * file. An npy file is also read as a member of an archive, whose CRC the fuzzer would never guess.
+ * file. An npy file is also read as records, and as a member of an archive, whose CRC the fuzzer would never guess.
  */
 final class NpyTarget implements Target {
     private static final byte[] DATA = Checks.noise(128);
@@ -66,7 +67,29 @@ final class NpyTarget implements Target {
             Npy.write(copy, mapped.get());
             Checks.alike(mapped.get(), Npy.read(copy, arena));
         }
-        return mapped.isPresent();
+        return acceptsRecords(refusals, arena) || mapped.isPresent();
+    }
+
+    private boolean acceptsRecords(Refusals refusals, Arena arena) throws IOException {
+        Optional<NpyRecords> mapped = refusals.ofFile(file, () -> NpyRecords.map(file, arena));
+        Optional<NpyRecords> read = refusals.ofFile(file, () -> NpyRecords.read(file, arena));
+        equal(mapped.isPresent(), read.isPresent(), "whether records that map are read");
+        if (mapped.isEmpty()) {
+            return false;
+        }
+        NpyRecords records = mapped.get();
+        Checks.require(NpyRecords.isAt(file), "records that open are recognised");
+        for (String name : records.names()) {
+            Tensor field = records.get(name);
+            equal(field.describe(), records.info(name).toString(), "the info of a field");
+            Checks.usable(field);
+            Checks.alike(field, read.orElseThrow().get(name));
+            Checks.alike(field, field.copy(arena));
+        }
+        for (String name : records.otherNames()) {
+            Checks.require(refusals.ofFile(file, () -> records.get(name)).isEmpty(), "only numbers are tensors");
+        }
+        return true;
     }
 
     private boolean acceptsArchive(byte[] zip, Refusals refusals, Arena arena) throws IOException {

@@ -6,13 +6,15 @@ import java.util.List;
 
 /** Hands an input to a parser, and checks what comes back. Whatever a target throws is a find. */
 interface Target {
-    List<String> NAMES = List.of("npy", "safetensors", "manifests", "profiles", "slices", "patterns", "layouts");
+    List<String> NAMES =
+            List.of("npy", "safetensors", "gguf", "manifests", "profiles", "slices", "patterns", "layouts");
 
     /** The target of this name, which may fill an empty folder with its files. */
     static Target named(String name, Path folder) throws IOException {
         return switch (name) {
             case "npy" -> new NpyTarget(folder);
             case "safetensors" -> new SafetensorsTarget(folder);
+            case "gguf" -> new GgufTarget(folder);
             case "manifests" -> new ManifestTarget(folder);
             case "profiles" -> new ProfileTarget(folder);
             case "slices" -> new SliceTarget();
