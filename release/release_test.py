@@ -14,7 +14,7 @@ from xml.etree import ElementTree
 ROOT = Path(__file__).resolve().parents[1]
 PACKAGE = ROOT / "target/package"
 VERSION = ElementTree.parse(ROOT / "pom.xml").findtext("{*}properties/{*}revision")
-LIBRARIES = {"weft-views": "views", "weft-memory": "memory", "weft-native-stubs": "native-stubs"}
+LIBRARIES = {f"weft-{folder}": folder for folder in ("views", "memory", "native-stubs", "images")}
 VECTORS = ["--add-modules", "jdk.incubator.vector"]
 CLASS_PATH = ["-cp", "target/lib/*", "org.example.outside.Main"]
 MODULE_PATH = ["-p", "target/lib", "-m", "org.example.outside/org.example.outside.Main"]
@@ -74,6 +74,23 @@ class Package(unittest.TestCase):
                 documented = re.findall(r"/(\S+)/package-summary.html", "\n".join(jar.namelist()))
             self.assertCountEqual([name.replace("/", ".") for name in documented], exported)
 
+    def test_images_work_on_the_module_path(self) -> None:
+        folder = scratch()
+        (folder / "pom.xml").write_bytes(published(PACKAGE / "repository", "weft-images", ".pom").read_bytes())
+        local = repository_without_weft()
+        shutil.copytree(PACKAGE / "repository/dev/weft", local / "dev/weft")
+        copy = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy-dependencies"
+        options = f"-Dmaven.repo.local={local}", "-DincludeScope=runtime", "-DoutputDirectory=lib"
+        run("mvn", "--batch-mode", *options, copy, cwd=folder)
+        shutil.copy(published(local, "weft-images"), folder / "lib")
+        (folder / "Read.java").write_text(
+            "void main(String[] a) throws Exception { IO.println(dev.weft.images.Images.read(Path.of(a[0])).shape()); }"
+        )
+        java = Path(os.environ["JAVA_HOME"], "bin/java")
+        photo = ROOT / "images/src/test/resources/pictures/turned-6.jpg"
+        printed = run(java, "-p", "lib", "--add-modules", "dev.weft.images", "Read.java", photo, cwd=folder)
+        self.assertIn("[9, 6, 3]", printed)
+
     def test_the_docs_and_the_template_name_this_version(self) -> None:
         version = re.compile(r"weft[\w.-]*(?:[-:>]|</artifactId>\s*<version>)(\d+\.\d+\.\d+[\w-]*)")
         for file in "README.md", "docs/installing.md", "release/outside/pom.xml":
@@ -87,7 +104,8 @@ class OutsideProject(unittest.TestCase):
         brief = os.environ | {"MAVEN_OPTS": "-XX:TieredStopAtLevel=1"}
         run("mvn", "--batch-mode", f"-Dmaven.repo.local={local}", *options, "package", cwd=project, env=brief)
         jars = [re.sub(r"-\d.*", "", jar.name) for jar in (project / "target/lib").iterdir()]
-        self.assertCountEqual(jars, ["outside", *LIBRARIES, "gson", "error_prone_annotations"])
+        used = LIBRARIES.keys() - {"weft-images"}
+        self.assertCountEqual(jars, ["outside", *used, "gson", "error_prone_annotations"])
         return project
 
     def job(self, project: Path, *arguments: str) -> str:
@@ -164,7 +182,7 @@ class Archive(unittest.TestCase):
     def test_the_demo(self) -> None:
         self.assertEqual(self.weft("--version"), f"weft {VERSION}\n")
         printed = self.weft("demo")
-        self.assertIn("[192 193 194 195]", printed)
+        self.assertIn("2.248", printed)
         self.assertNotRegex(printed, "WARNING|scalar|pure Java")
 
     def test_view_and_info(self) -> None:
@@ -174,6 +192,11 @@ class Archive(unittest.TestCase):
         self.assertEqual((self.folder / "out.npy").read_bytes()[-6:], b"adbecf")
         self.assertIn("uint8[3, 2]", self.weft("info", "out.npy"))
         self.assertRegex(self.weft("info", "absent.npy", status=1), "^weft: absent.npy.*\n$")
+
+    def test_a_picture(self) -> None:
+        photo = ROOT / "images/src/test/resources/pictures/turned-6.jpg"
+        self.assertEqual(self.weft("view", str(photo), "small.png", "--resize", "4,5"), "")
+        self.assertIn("uint8[4, 5, 3]", self.weft("info", "small.png"))
 
     def test_a_benchmark(self) -> None:
         workload = '{"id": "tiny", "dtype": "uint8", "shape": [64, 64], "op": "copy", "steps": [["flip", [0]]]}'
@@ -187,8 +210,8 @@ class Archive(unittest.TestCase):
         for jar in (self.home / "lib").glob("*.jar"):
             if not jar.name.startswith("weft-"):
                 self.assertIn("\n" + re.sub(r"-\d.*", " ", jar.name), table)
-        for text in "LICENSE", "licenses/jmh-core/LICENSE", "licenses/commons-math3/NOTICE.txt":
-            self.assertTrue((self.home / text).is_file(), text)
+        for text in "../LICENSE", "jmh-core/LICENSE", "commons-math3/NOTICE.txt", "xmpcore.txt":
+            self.assertTrue((self.home / "licenses" / text).is_file(), text)
 
 
 if __name__ == "__main__":
