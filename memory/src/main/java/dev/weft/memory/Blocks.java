@@ -34,11 +34,13 @@ public final class Blocks {
         if (!bytes.hasStrides() || (bytes.size() > 0 && bytes.extent(last) > 1 && bytes.byteStrides()[last] != 1)) {
             throw arguments.refuse("the bytes must have strides, and be adjacent along the last axis; copy them first");
         }
-        long[] strides = bytes.byteStrides();
-        for (int axis = 0; axis < last; axis++) {
-            axes.add(new Repeat(bytes.extent(axis), strides[axis]));
+        // The other extents of an empty tensor may be too large for the views of its fields.
+        Operand rows = bytes.size() == 0 ? bytes.reshape(0) : bytes;
+        long[] strides = rows.byteStrides();
+        for (int axis = 0; axis < rows.rank() - 1; axis++) {
+            axes.add(new Repeat(rows.extent(axis), strides[axis]));
         }
-        axes.add(new Repeat(bytes.extent(last) / blockBytes, blockBytes));
+        axes.add(new Repeat(rows.extent(rows.rank() - 1) / blockBytes, blockBytes));
         this.memory = memory;
         this.blockBytes = blockBytes;
         this.order = order;

@@ -104,15 +104,8 @@ public final class Gguf implements NamedTensors {
      */
     @Override
     public Formula formula(String name) throws IOException {
-        TensorInfo info = info(name);
-        BlockFormat format = info.blockFormat().orElse(null);
-        if (format == null) {
-            return Formula.of(get(name));
-        }
-        // The other extents of an empty tensor may be too large for the views of its blocks.
-        return info.shape().size() == 0
-                ? Formula.of(Tensor.wrap(bytes(name).segment(), DType.FLOAT32, info.shape()))
-                : format.decode(bytes(name), order());
+        BlockFormat format = info(name).blockFormat().orElse(null);
+        return format == null ? Formula.of(get(name)) : format.decode(bytes(name), order());
     }
 
     /**

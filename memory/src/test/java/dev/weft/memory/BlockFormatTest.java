@@ -248,6 +248,14 @@ class BlockFormatTest {
     }
 
     @Test
+    void noBytesDecodeWhateverTheirOtherExtents() {
+        Tensor none = Tensor.wrap(MemorySegment.ofArray(new byte[0]), UINT8, Shape.of(1L << 40, 0, 144L << 12));
+        assertEquals(
+                Shape.of(1L << 40, 0, 256L << 12),
+                BlockFormat.Q4_K.decode(none).copy(arena).shape());
+    }
+
+    @Test
     void aFormatKeepsNoBytesAlive() {
         byte[] bytes = new byte[7 * 34];
         WeakReference<byte[]> weak = new WeakReference<>(bytes);
