@@ -130,6 +130,8 @@ public final class Scaling {
     private void findLargest(Formula sizes, Tensor scales) {
         long[] sharing = sharing(sizes.shape());
         long[] split = new long[2 * sharing.length];
+        int rank = 0;
+        IntStream.Builder inside = IntStream.builder();
         for (int axis = 0; axis < sharing.length; axis++) {
             long whole = sizes.extent(axis) / sharing[axis];
             long even = whole * sharing[axis];
@@ -138,12 +140,16 @@ public final class Scaling {
                 findLargest(sizes.narrow(axis, even, sizes.extent(axis) - even), scales.narrow(axis, whole, 1));
                 return;
             }
-            split[2 * axis] = whole;
-            split[2 * axis + 1] = sharing[axis];
+            // Without its extents of 1, the split has no more axes than a tensor may.
+            if (whole > 1) {
+                split[rank++] = whole;
+            }
+            if (sharing[axis] > 1) {
+                inside.add(rank);
+                split[rank++] = sharing[axis];
+            }
         }
-        int[] inside =
-                IntStream.range(0, sharing.length).map(axis -> 2 * axis + 1).toArray();
-        Reductions.max(sizes.reshape(split), inside, scales);
+        Reductions.max(sizes.reshape(Arrays.copyOf(split, rank)), inside.build().toArray(), scales.squeeze());
     }
 
     /** One of these for each element. */

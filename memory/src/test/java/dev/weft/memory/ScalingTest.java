@@ -11,6 +11,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import dev.weft.views.Shape;
 import java.lang.foreign.Arena;
+import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.stream.Stream;
@@ -71,6 +72,23 @@ class ScalingTest {
                     Indexing.take(arena, weight, 0, Tensor.wrap(rows)),
                     type::toString);
         }
+    }
+
+    @Test
+    void valuesOfTheHighestRankGetScales() {
+        long[] extents = new long[64];
+        Arrays.fill(extents, 1);
+        assertArrayEquals(
+                new float[] {2},
+                Scaling.perTensor()
+                        .scales(arena, Tensor.wrap(new float[] {-254}, extents), INT8)
+                        .toFloatArray());
+        extents[20] = 2;
+        extents[63] = 3;
+        Tensor values = Tensor.wrap(new float[] {127, 1, 254, 5, -381, 508}, extents);
+        assertArrayEquals(
+                new float[] {1, 2, 3, 4},
+                Scaling.perBlock(2).scales(arena, values, INT8).toFloatArray());
     }
 
     @Test
