@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 /** The format that a file's name stands for, in any letter case. */
 enum FileFormat {
@@ -22,6 +23,11 @@ enum FileFormat {
 
     private static final String NPY_START = "\u0093NUMPY";
     private static final String GGUF_START = "GGUF";
+
+    /** The length of the header in eight bytes, and then the header. */
+    private static final Pattern SAFETENSORS_START = Pattern.compile("(?s).{4}\\x00{4}\\{");
+
+    private static final int LONGEST_START = 9;
 
     /** A name that stands for no format is taken for npy. */
     static FileFormat of(Path file) {
@@ -48,8 +54,8 @@ enum FileFormat {
     }
 
     /**
-     * A picture may have any name, and so may an npy file or a GGUF model, which caches name by its hash. Pictures are tried
-     * last, so that the others load nothing of Java2D.
+     * Caches name a file by its hash, so the content decides where it can. Pictures are tried late, so that the commoner
+     * formats load nothing of Java2D.
      */
     static FileFormat ofInput(Path file) {
         FileFormat named = of(file);
@@ -57,10 +63,13 @@ enum FileFormat {
             return named;
         }
         String start = startOf(file);
-        if (start.equals(NPY_START)) {
+        if (start.startsWith(NPY_START)) {
             return NPY;
         }
-        return start.startsWith(GGUF_START) ? GGUF : Images.isAt(file) ? PICTURE : named;
+        if (start.startsWith(GGUF_START)) {
+            return GGUF;
+        }
+        return Images.isAt(file) ? PICTURE : SAFETENSORS_START.matcher(start).matches() ? SAFETENSORS : named;
     }
 
     private static String startOf(Path file) {
@@ -69,7 +78,7 @@ enum FileFormat {
             return "";
         }
         try (InputStream in = Files.newInputStream(file)) {
-            return new String(in.readNBytes(NPY_START.length()), StandardCharsets.ISO_8859_1);
+            return new String(in.readNBytes(LONGEST_START), StandardCharsets.ISO_8859_1);
         } catch (IOException _) {
             // Whatever opens it next names the cause.
             return "";

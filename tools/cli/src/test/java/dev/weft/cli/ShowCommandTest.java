@@ -12,6 +12,7 @@ import dev.weft.memory.Tensor;
 import dev.weft.memory.WriteOptions;
 import java.io.IOException;
 import java.lang.foreign.Arena;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -46,7 +47,8 @@ class ShowCommandTest {
         Map<String, Tensor> two = Map.of("a", GRID, "b", GRID.flip(0));
         Npz.write(folder.resolve("a.npz"), two, WriteOptions.defaults().compressed());
         Safetensors.write(folder.resolve("a.safetensors"), two);
-        for (Path file : List.of(folder.resolve("a.npz"), folder.resolve("a.safetensors"), folder)) {
+        Path cached = Files.copy(folder.resolve("a.safetensors"), folder.resolve("0123abcd"));
+        for (Path file : List.of(folder.resolve("a.npz"), folder.resolve("a.safetensors"), cached, folder)) {
             assertEquals(expected, Outcome.of("show", file, "--tensor", "a", "--rearrange", "h w 1 -> w h"));
         }
     }
