@@ -100,6 +100,7 @@
                     <argument>src/main/c/build.sh</argument>
                     <argument>${project.build.outputDirectory}/dev/weft/stubs/internal</argument>
                     <argument>${weft.c.strict}</argument>
+                    <argument>${project.build.directory}/library.stamp</argument>
                   </arguments>
                 </configuration>
               </execution>
@@ -138,6 +139,7 @@
                     <argument>src/main/c/build.sh</argument>
                     <argument>${sanitized}/dev/weft/stubs/internal</argument>
                     <argument>true</argument>
+                    <argument>${sanitized}.stamp</argument>
                   </arguments>
                   <environmentVariables>
                     <CFLAGS>-O0 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all</CFLAGS>

@@ -1,10 +1,22 @@
 #!/bin/sh
-# Usage: build.sh FOLDER STRICT. Writes FOLDER/SYSTEM-CPU/libweft.so, for the platform that $CC compiles for.
+# Usage: build.sh FOLDER STRICT STAMP. Writes FOLDER/SYSTEM-CPU/libweft.so, for the platform that $CC compiles for.
 # Without a compiler that works, Weft runs in pure Java, so only a strict build fails.
+# The file STAMP records what the library was built from, so that it is not built twice.
 set -eu
 library=$1/linux-x86_64/libweft.so
 strict=$2
-rm -f "$library"
+stamp=$3
+
+inputs=$({
+    ${CC:-cc} --version 2>&1 || true
+    echo "${CC:-} ${CFLAGS:-}"
+    cat "$(dirname "$0")"/*.[ch] "$0"
+} | cksum)
+# A strict build serves a lenient one too.
+if [ -f "$library" ] && grep -qsx -e "true $inputs" -e "$strict $inputs" "$stamp"; then
+    exit 0
+fi
+rm -f "$library" "$stamp"
 
 # A compiler that does not answer fails below.
 case $(${CC:-cc} -dumpmachine 2>/dev/null || true) in
@@ -33,7 +45,9 @@ build() {
     $compiled && ${CC:-cc} -shared ${CFLAGS:-} -o "$library" "$objects"/*.o
 }
 
-build "$@" || {
+if build "$@"; then
+    echo "$strict $inputs" >"$stamp"
+else
     echo "The C library was not built, so Weft will run in pure Java." >&2
     [ "$strict" != true ]
-}
+fi

@@ -26,6 +26,7 @@ import java.lang.constant.ClassDesc;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
+import java.util.Arrays;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -76,9 +77,12 @@ public final class Splicer implements ClassTransform {
         try (Stream<Path> files = Files.walk(folder)) {
             for (Path file :
                     files.filter(path -> path.toString().endsWith(".class")).toList()) {
-                ClassModel model = ClassFile.of().parse(file);
-                if (isTemplate(model)) {
-                    Files.write(file, spliced(model));
+                byte[] bytes = Files.readAllBytes(file);
+                ClassModel model = ClassFile.of().parse(bytes);
+                byte[] spliced = isTemplate(model) ? spliced(model) : bytes;
+                // A new date alone would make Maven compile all the modules that use this one.
+                if (!Arrays.equals(spliced, bytes)) {
+                    Files.write(file, spliced);
                 }
             }
         }
