@@ -105,7 +105,9 @@ class GgufRefusalsTest {
     @Test
     void faultyMetadataIsNamed() throws IOException {
         assertRefused("key \"k\\u000a\": a value has the unknown type 13", new GgufBytes(0, 1).array("k\n", 13, 0));
-        assertRefused("key \"\\u2028\\u2029\": a value", new GgufBytes(0, 1).array("\u2028\u2029", 13, 0));
+        assertRefused(
+                "key \"\\u2028\\u2029\": a value has the unknown type 13",
+                new GgufBytes(0, 1).array("\u2028\u2029", 13, 0));
         String alignment = "the value of general.alignment is no integer from 1 to 2^32 - 1";
         assertRefused(alignment, new GgufBytes(0, 1).key("general.alignment", 0));
         assertRefused(
