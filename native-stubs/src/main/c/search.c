@@ -3,7 +3,11 @@
 
 #if defined(__x86_64__)
 
-enum { STRETCH = 2048, KEPT = 4 };
+/* The vectors of a row, and the rows of a column, that are compared with the best so far as one. */
+enum { GROUP = 8, ROWS = 4 };
+
+/* The bytes that a row is fetched ahead. */
+enum { AHEAD = 1024 };
 
 enum type { INT32, INT64, FLOAT32, FLOAT64 };
 
@@ -33,6 +37,11 @@ INLINE vector beats(vector next, vector best, struct search search) {
     return ~((search.for_minimum ? TEST(search, next, >=, best) : TEST(search, next, <=, best)) | is_nan(best, search));
 }
 
+/* The same in one instruction, where neither is a NaN. */
+INLINE vector exceeds(vector next, vector best, struct search search) {
+    return search.for_minimum ? TEST(search, next, <, best) : TEST(search, next, >, best);
+}
+
 /* The better of two, where a NaN may be lost. */
 INLINE vector better(vector a, vector b, struct search search) {
     switch (search.type) {
@@ -43,7 +52,7 @@ INLINE vector better(vector a, vector b, struct search search) {
     case FLOAT64:
         return (vector)(search.for_minimum ? _mm256_min_pd((doubles)a, (doubles)b) : _mm256_max_pd((doubles)a, (doubles)b));
     default:
-        return CHOOSE(beats(a, b, search), a, b);
+        return CHOOSE(exceeds(a, b, search), a, b);
     }
 }
 
@@ -61,32 +70,31 @@ INLINE void offer(const char *at, int64_t position, char *best, int64_t position
     }
 }
 
-/* Each lane's best among a vector's bytes or more. If there is a NaN, some lane holds one. */
-INLINE vector best_lanes(const char *source, int64_t bytes, struct search search) {
-    const int64_t last = bytes - VECTOR;
-    vector kept[KEPT], nans = is_nan(load(source + last), search);
-    UNROLLED for (int k = 0; k < KEPT; k++) { kept[k] = load(source + last); }
-    int64_t at = 0;
-    for (; at + KEPT * VECTOR <= bytes; at += KEPT * VECTOR) {
-        UNROLLED for (int k = 0; k < KEPT; k += 2) {
-            const vector one = load(source + at + k * VECTOR), other = load(source + at + (k + 1) * VECTOR);
-            kept[k] = better(kept[k], one, search);
-            kept[k + 1] = better(kept[k + 1], other, search);
-            nans |= either_is_nan(one, other, search);
-        }
+/* What each lane has met along a row: its best, the offset of the first group that held it, and whether any NaN. */
+struct leaders {
+    vector best, start, nans;
+};
+
+/* Meets one vector, or an even number of them. */
+INLINE void meet(struct leaders *leaders, const char *source, int64_t at, int vectors, struct search search) {
+    vector best = load(source + at), nans = vectors == 1 ? is_nan(best, search) : (vector){0};
+    UNROLLED for (int k = 0; k + 1 < vectors; k += 2) {
+        const vector one = load(source + at + k * VECTOR), other = load(source + at + (k + 1) * VECTOR);
+        prefetch_near(source, at + k * VECTOR + AHEAD);
+        best = k == 0 ? better(one, other, search) : better(best, better(one, other, search), search);
+        nans |= either_is_nan(one, other, search);
     }
-    for (; at < last; at += VECTOR) {
-        kept[0] = better(kept[0], load(source + at), search);
-        nans |= is_nan(load(source + at), search);
-    }
-    return better(better(kept[0], kept[1], search), better(kept[2], kept[3], search), search) | nans;
+    /* Offsets only grow, so a maximum stands in for a blend. */
+    const vector start = exceeds(best, leaders->best, search) & _mm256_set1_epi32((int32_t)at);
+    *leaders = (struct leaders){better(leaders->best, best, search), _mm256_max_epi32(leaders->start, start),
+                                leaders->nans | nans};
 }
 
+/* The best of all lanes in each, where a NaN may be lost. */
 INLINE vector best_everywhere(vector lanes, struct search search) {
     vector best = better(lanes, _mm256_permute2x128_si256(lanes, lanes, 1), search);
     best = better(best, _mm256_shuffle_epi32(best, 0x4e), search);
-    best = width(search) == 4 ? better(best, _mm256_shuffle_epi32(best, 0xb1), search) : best;
-    return any(is_nan(lanes, search)) ? ~(vector){0} : best;
+    return width(search) == 4 ? better(best, _mm256_shuffle_epi32(best, 0xb1), search) : best;
 }
 
 /* The offset of the first element that is a NaN or the wanted one, from `at` on. No vector starts after `last`. */
@@ -100,24 +108,32 @@ INLINE int64_t find(const char *source, int64_t at, int64_t last, vector wanted,
     }
 }
 
-/* Only the stretch that holds the best element is read a second time. */
+/* Only the group that holds the best element is read a second time, unless the row has a NaN. It is under 2 GiB. */
 INLINE void along(const char *source, int64_t count, int64_t first, char *best, int64_t positions, struct search search) {
-    const int64_t bytes = count * width(search);
-    for (int64_t k = 0; bytes < VECTOR && k < count; k++) {
-        offer(source + k * width(search), first + k, best, positions, search);
-    }
-    vector so_far = everywhere(best, width(search));
-    int64_t winner = -1;
-    for (int64_t done = 0; bytes >= VECTOR && done < bytes; done += STRETCH) {
-        const int64_t start = min(done, bytes - VECTOR);
-        const vector lanes = best_lanes(source + start, min(STRETCH, bytes - start), search);
-        if (any(beats(lanes, so_far, search))) {
-            so_far = best_everywhere(lanes, search);
-            winner = start;
+    const int64_t bytes = count * width(search), last = bytes - VECTOR;
+    if (last < 0) {
+        for (int64_t k = 0; k < count; k++) {
+            offer(source + k * width(search), first + k, best, positions, search);
         }
+        return;
     }
-    if (winner >= 0) {
-        const int64_t at = find(source, winner, bytes - VECTOR, so_far, search);
+    struct leaders leaders = {load(source), {0}, {0}};
+    int64_t at = 0;
+    for (; at + GROUP * VECTOR <= bytes; at += GROUP * VECTOR) {
+        meet(&leaders, source, at, GROUP, search);
+    }
+    for (; at + 2 * VECTOR <= bytes; at += 2 * VECTOR) {
+        meet(&leaders, source, at, 2, search);
+    }
+    for (; at < bytes; at += VECTOR) {
+        meet(&leaders, source, min(at, last), 1, search);
+    }
+    const vector wanted = any(leaders.nans) ? ~(vector){0} : best_everywhere(leaders.best, search);
+    if (any(beats(wanted, everywhere(best, width(search)), search))) {
+        const vector starts = CHOOSE(TEST(search, leaders.best, ==, wanted), leaders.start, _mm256_set1_epi32((int32_t)last));
+        const int reads_all = bytes <= GROUP * VECTOR || any(leaders.nans);
+        const int64_t start = reads_all ? 0 : ((ints)best_everywhere(starts, (struct search){INT32, 1}))[0];
+        at = find(source, start, last, wanted, search);
         offer(source + at, first + at / width(search), best, positions, search);
     }
 }
@@ -150,8 +166,8 @@ INLINE void run(const char *source, char *best, int64_t is_along, int64_t stride
     for (; is_along && row < rows; row++) {
         along(source + row * stride, count, first, best + row * width(search), positions, search);
     }
-    for (; row + KEPT <= rows; row += KEPT) {
-        across(source + row * stride, stride, KEPT, count, first + row, best, positions, search);
+    for (; row + ROWS <= rows; row += ROWS) {
+        across(source + row * stride, stride, ROWS, count, first + row, best, positions, search);
     }
     for (; row + 2 <= rows; row += 2) {
         across(source + row * stride, stride, 2, count, first + row, best, positions, search);
