@@ -126,14 +126,24 @@ record Statistics(
             // Positions have the width of the elements.
             lines = cast(lines, isFloat(lines.dtype()) ? FLOAT64 : INT64);
         }
-        new Folding(operator, lines, AxisSet.NONE.with(kept.rank()), threads, settings).into(target);
+        reduce(operator, lines, AxisSet.NONE.with(kept.rank()), target);
     }
 
     private void fold(Operator operator, Expression terms, Operand target) {
         if (terms.size() == 0) {
             Copy.fill(operator == Operator.MIN ? 1 : 0, target, threads, settings);
         } else {
-            new Folding(operator, terms, reduced, threads, settings).into(target);
+            reduce(operator, terms, reduced, target);
+        }
+    }
+
+    private void reduce(Operator operator, Expression terms, AxisSet axes, Operand target) {
+        ShortAxes some = ShortAxes.among(operator, terms, axes);
+        Expression rest = some.isEmpty() ? terms : some.reduce(target.dtype());
+        if (!some.isEmpty() && rest.size() == target.size()) {
+            store(rest, target);
+        } else {
+            new Folding(operator, rest, axes, threads, settings).into(target);
         }
     }
 
