@@ -284,6 +284,30 @@ class StatisticsTest {
         }
     }
 
+    /** Row k has its first best element at k, and equals of it further on, in other lanes and in the same one. */
+    @Test
+    void aSearchFindsTheFirstOfEqualsAtEveryPlace() {
+        for (int length : new int[] {33, 64, 157}) {
+            int[] values = new int[length * length];
+            Arrays.setAll(
+                    values, at -> at % length >= at / length && (at % length - at / length) % 3 == 0 ? 9 : at % 7);
+            long[] places = IntStream.range(0, length).asLongStream().toArray();
+            for (DType dtype : List.of(DType.INT32, DType.INT64, DType.FLOAT32, DType.FLOAT64)) {
+                Tensor rows = Tensor.wrap(values, length, length).cast(arena, dtype);
+                Tensor negated = Formula.of(rows).negative().copy(arena);
+                for (Settings tier : TIERS) {
+                    assertArrayEquals(
+                            places,
+                            tier.call(() -> Reductions.argmax(arena, rows, 1)).toLongArray());
+                    assertArrayEquals(
+                            places,
+                            tier.call(() -> Reductions.argmin(arena, negated, 1))
+                                    .toLongArray());
+                }
+            }
+        }
+    }
+
     @Test
     void aRememberedPlanServesOtherOffsetsAndNumbers() {
         int[] values = new int[6 * 40_000];

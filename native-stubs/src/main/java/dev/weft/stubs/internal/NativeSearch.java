@@ -23,7 +23,10 @@ record NativeSearch(MemorySegment function, Search.Key key) implements Search {
         int width = key.input().byteSize();
         long results = (long) width * (key.along() ? rows : count);
         Objects.checkIndex(results - 1, POSITIONS);
-        new ByteRange(0, (long) count * width).repeated(rows, stride).prove(source, from);
+        // C keeps offsets within a row in 32 bits.
+        new ByteRange(0, Math.multiplyExact(count, width))
+                .repeated(rows, stride)
+                .prove(source, from);
         new ByteRange(0, POSITIONS + results).proveWritable(best, at);
         long variant = 2L * TYPES.indexOf(key.input()) + (key.forMinimum() ? 1 : 0);
         Downcalls.call(
