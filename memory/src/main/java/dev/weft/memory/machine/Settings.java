@@ -14,6 +14,9 @@ public final class Settings {
     private final boolean usesStubs;
     private final boolean eager;
 
+    /** Of all knobs, by their ordinals. Small calls read several. */
+    private final int[] values;
+
     /** A class of its own, so that nothing is probed or read until an operation needs it. */
     private static final class Detected {
         static final Settings SETTINGS = new Settings(Vectors.probe(), Profile.load());
@@ -32,6 +35,10 @@ public final class Settings {
         this.knobs = knobs;
         this.usesStubs = usesStubs;
         this.eager = eager;
+        this.values = new int[Knob.values().length];
+        for (Knob knob : Knob.values()) {
+            values[knob.ordinal()] = knobs.getOrDefault(knob, knob.defaultAt(vectorBits));
+        }
     }
 
     /** This machine's settings with the user's profile, unless the caller is inside {@link #run}. */
@@ -79,7 +86,7 @@ public final class Settings {
     }
 
     public int get(Knob knob) {
-        return knobs.getOrDefault(knob, knob.defaultAt(vectorBits));
+        return values[knob.ordinal()];
     }
 
     /** The value of a knob that counts kibibytes, in bytes. */

@@ -210,16 +210,24 @@ public final class NativeStubs implements Stubs {
                 || (action == Action.ADD && lanes != DType.FLOAT32 && lanes != DType.FLOAT64)) {
             return null;
         }
-        String prefix = streams && (rowBytes >= 4 * CACHE_LINE || (rowBytes == 4 && action == Action.TAKE))
-                ? "weft_streamed_"
-                : "weft_";
+        boolean streamed = streams && (rowBytes >= 4 * CACHE_LINE || (rowBytes == 4 && action == Action.TAKE));
+        boolean longs = indexWidth == Long.BYTES;
+        // The names are constants, since joining them would be a tenth of a small call.
         String name = switch (action) {
-            case TAKE -> prefix + "take";
-            case PUT -> prefix + "put";
-            case ADD -> "weft_add_" + lanes;
+            case TAKE ->
+                streamed
+                        ? (longs ? "weft_streamed_take_8" : "weft_streamed_take_4")
+                        : (longs ? "weft_take_8" : "weft_take_4");
+            case PUT ->
+                streamed
+                        ? (longs ? "weft_streamed_put_8" : "weft_streamed_put_4")
+                        : (longs ? "weft_put_8" : "weft_put_4");
+            case ADD ->
+                lanes == DType.FLOAT32
+                        ? (longs ? "weft_add_float32_8" : "weft_add_float32_4")
+                        : (longs ? "weft_add_float64_8" : "weft_add_float64_4");
         };
-        return new IndexKernel(
-                function(name + "_" + indexWidth).address(), action != Action.TAKE, rowBytes, indexWidth);
+        return new IndexKernel(function(name, Simd.AVX2).address(), action != Action.TAKE, rowBytes, indexWidth);
     }
 
     private Function function(String name) {
