@@ -61,6 +61,8 @@
                 <include>FormulaTest</include>
                 <include>FormulaSourcesTest</include>
                 <include>StatisticsTest</include>
+                <include>PoolingTest</include>
+                <include>TableRowsTest</include>
                 <include>BlockFormatTest</include>
                 <include>CodesTest</include>
                 <include>ShortRowsTest</include>

@@ -16,6 +16,9 @@ final class ShortLoops {
     /** An innermost loop of fewer turns costs a scalar kernel more than its elements do. */
     private static final int FEW_TURNS = 8;
 
+    /** The same through a table. */
+    private static final int FEW_LISTED_TURNS = 32;
+
     /** Trial division stops here: a longer factor fits in no block. */
     private static final int LARGEST_FACTOR = 61;
 
@@ -38,10 +41,14 @@ final class ShortLoops {
     /** Which of these loops a scalar kernel should run innermost: the last that is not short, or the longest. -1 for none. */
     static int bestInnermost(List<Loop> loops) {
         int best = loops.size() - 1;
-        for (int k = best - 1; k >= 0 && loops.get(best).extent() < FEW_TURNS; k--) {
+        for (int k = best - 1; k >= 0 && isShort(loops.get(best)); k--) {
             best = loops.get(k).extent() > loops.get(best).extent() ? k : best;
         }
         return best;
+    }
+
+    private static boolean isShort(Loop loop) {
+        return loop.extent() < (loop.isEven() ? FEW_TURNS : FEW_LISTED_TURNS);
     }
 
     /** Removes the innermost of these loops, and as many next to it as a table holds, and returns them as one. */

@@ -8,10 +8,16 @@ import org.jspecify.annotations.Nullable;
 public final class Stride {
     private final long step;
     private final long @Nullable [] table;
+    private final long grain;
 
     private Stride(long step, long @Nullable [] table) {
         this.step = step;
         this.table = table;
+        long common = Math.abs(step);
+        for (int turn = 0; table != null && turn < table.length && common != 1; turn++) {
+            common = Arithmetic.gcd(common, table[turn]);
+        }
+        this.grain = common;
     }
 
     public static Stride of(long step) {
@@ -50,7 +56,7 @@ public final class Stride {
 
     /** The finest step: every offset is a multiple of it. */
     public long grain() {
-        return table == null ? Math.abs(step) : Arrays.stream(table).reduce(0, Arithmetic::gcd);
+        return grain;
     }
 
     /** The lowest offset of so many turns. */

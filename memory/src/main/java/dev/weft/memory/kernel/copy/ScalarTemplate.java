@@ -20,6 +20,11 @@ final class ScalarTemplate implements ScalarKernel {
     /** About how many cells C2 puts into one turn of the loop. */
     static final int UNROLLED_CELLS = 8;
 
+    /** The bytes of source and target that stay in the first-level cache, and the fewest columns that repay a loop. */
+    private static final int BAND_BYTES = 24 << 10;
+
+    private static final int NARROWEST_BAND = 96;
+
     /** A copy of {@code cellBytes} or, with two formats, a cast. */
     record Key(
             int cellBytes,
@@ -50,6 +55,8 @@ final class ScalarTemplate implements ScalarKernel {
     private static final @Nullable ConstantSteps STEPS = KEY.steps();
     private static final int READ = Math.min(Integer.highestOneBit(KEY.cellBytes()), Long.BYTES);
     private static final int WRITTEN = TO == null ? READ : TO.width();
+    private static final int READ_SHIFT = Integer.numberOfTrailingZeros(READ);
+    private static final int WRITTEN_SHIFT = Integer.numberOfTrailingZeros(WRITTEN);
     /** A cell of another size is two moves, which may overlap. */
     private static final int SECOND = KEY.cellBytes() - READ;
 
@@ -81,9 +88,32 @@ final class ScalarTemplate implements ScalarKernel {
         Loop rows = grid.rows();
         Loop columns = grid.columns();
         int count = (int) columns.extent();
-        if (IN_ENTRIES && inArrays(source, from, target, to, grid)) {
-            return;
+        int band = bandOf(rows, columns);
+        for (int done = 0; done < count; done += band) {
+            long read = from + columns.source().at(done);
+            long written = to + columns.target().at(done);
+            int some = Math.min(band, count - done);
+            if (!IN_ENTRIES || !inArrays(source, read, target, written, grid, some)) {
+                inSegments(source, read, target, written, grid, some);
+            }
         }
+    }
+
+    /** Rows that interleave go through the same cache lines, so they take turns on a band of columns. */
+    private static int bandOf(Loop rows, Loop columns) {
+        long step = Math.abs(columns.target().step());
+        boolean interleave =
+                columns.isEven() && rows.extent() > 1 && Math.abs(rows.target().at(1)) < step;
+        long band = interleave
+                ? Math.max(BAND_BYTES / (step + Math.abs(columns.source().step())), NARROWEST_BAND)
+                : columns.extent();
+        return (int) Math.min(band, columns.extent());
+    }
+
+    @NotInlined
+    private void inSegments(MemorySegment source, long from, MemorySegment target, long to, Grid grid, int count) {
+        Loop rows = grid.rows();
+        Loop columns = grid.columns();
         for (int row = 0; row < (int) rows.extent(); row++) {
             long read = from + rows.source().at(row);
             long written = to + rows.target().at(row);
@@ -141,7 +171,8 @@ final class ScalarTemplate implements ScalarKernel {
     }
 
     /** Returns false, and does nothing, unless every cell is an entry of an array that shows itself. */
-    private static boolean inArrays(MemorySegment source, long from, MemorySegment target, long to, Grid grid) {
+    private static boolean inArrays(
+            MemorySegment source, long from, MemorySegment target, long to, Grid grid, int count) {
         Object in = source.heapBase().orElse(null);
         Object out = target.heapBase().orElse(null);
         Loop rows = grid.rows();
@@ -150,23 +181,35 @@ final class ScalarTemplate implements ScalarKernel {
         long written = target.address() + to;
         if (in == null
                 || out == null
-                || !rows.isEven()
-                || !columns.isEven()
-                || (read | rows.source().step() | columns.source().step()) % READ != 0
-                || (written | rows.target().step() | columns.target().step()) % WRITTEN != 0) {
+                || !steps(read, rows.source(), columns.source(), READ)
+                || !steps(written, rows.target(), columns.target(), WRITTEN)) {
             return false;
         }
         for (int row = 0; row < (int) rows.extent(); row++) {
-            entries(
-                    in,
-                    (int) ((read + rows.source().at(row)) / READ),
-                    (int) (columns.source().step() / READ),
-                    out,
-                    (int) ((written + rows.target().at(row)) / WRITTEN),
-                    (int) (columns.target().step() / WRITTEN),
-                    (int) columns.extent());
+            int first = (int) ((read + rows.source().at(row)) / READ);
+            int place = (int) ((written + rows.target().at(row)) / WRITTEN);
+            if (columns.isEven()) {
+                int sourceStep = (int) (columns.source().step() / READ);
+                int targetStep = (int) (columns.target().step() / WRITTEN);
+                entries(in, first, sourceStep, out, place, targetStep, count);
+            } else {
+                listedEntries(in, first, columns.source(), out, place, columns.target(), count);
+            }
         }
         return true;
+    }
+
+    /** Whether two loops from an offset meet only multiples of a width. */
+    private static boolean steps(long offset, Stride rows, Stride columns, int width) {
+        return (offset | rows.grain() | columns.grain()) % width == 0;
+    }
+
+    private static void listedEntries(
+            Object source, int from, Stride reads, Object target, int to, Stride writes, int count) {
+        for (int k = 0; k < count; k++) {
+            long bits = Entries.get(source, from + (int) (reads.at(k) >> READ_SHIFT), IN);
+            Entries.set(target, to + (int) (writes.at(k) >> WRITTEN_SHIFT), OUT, converted(bits));
+        }
     }
 
     private static void entries(

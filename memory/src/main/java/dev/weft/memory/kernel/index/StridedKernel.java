@@ -23,6 +23,15 @@ final class StridedKernel implements RowKernel {
             && FIXED == Float.BYTES
             && KEY.row().lanes().equals(Format.nativeOrder(DType.FLOAT32));
 
+    /** The word that holds a row of 3, 5, 6 or 7 bytes, for a take. Otherwise 0. */
+    private static final int WORD =
+            KEY.row().action() == Action.TAKE && FIXED < Long.BYTES && Integer.bitCount(FIXED) > 1
+                    ? 2 * Integer.highestOneBit(FIXED)
+                    : 0;
+
+    /** In a smaller table, the last row would stop the loop over words too often. */
+    private static final int FEWEST_FOR_WORDS = 64;
+
     /** The long rows whose starts are fetched together. */
     private static final int GROUP = 128;
 
@@ -43,6 +52,11 @@ final class StridedKernel implements RowKernel {
             MemorySegment stream = rows.stream().asSlice(streamAt, (long) count * FIXED);
             if (ADDS_FLOATS && line.heapBase().orElse(null) instanceof float[] sums && sums.length == rows.extent()) {
                 addToArray(sums, indices, stream, count);
+            } else if (WORD > 0 && rows.extent() >= FEWEST_FOR_WORDS) {
+                for (int k = 0; k < count; k++) {
+                    k = takeWords(line, indices, stream, k, count - 1);
+                    moveSpaced(rows, tableAt, indexAt + (long) k * INDEX_WIDTH, streamAt + (long) k * FIXED, 1);
+                }
             } else {
                 moveAdjacent(line, indices, stream, count);
             }
@@ -93,6 +107,30 @@ final class StridedKernel implements RowKernel {
             }
             ROW.apply(table, index * FIXED, stream, (long) k * FIXED, FIXED);
         }
+    }
+
+    /**
+     * Takes each row in one move, whose excess the next row overwrites. Returns where it stopped: at the end, or at the
+     * index of the table's last row.
+     */
+    @NotInlined
+    private static int takeWords(MemorySegment line, MemorySegment listed, MemorySegment dense, int start, int end) {
+        MemorySegment table = KEY.row().table().cast(line);
+        MemorySegment stream = KEY.row().stream().cast(dense);
+        MemorySegment indices = KEY.indices().cast(listed);
+        long followed = table.byteSize() / FIXED - 1;
+        int k = start;
+        for (; k < end; k++) {
+            long index = Bits.load(indices, (long) k * INDEX_WIDTH, INDEX_WIDTH);
+            if (Long.compareUnsigned(index, followed) >= 0) {
+                index = RowKernel.checked(index, followed + 1);
+                if (index == followed) {
+                    break;
+                }
+            }
+            Bits.store(stream, (long) k * FIXED, WORD, Bits.load(table, index * FIXED, WORD));
+        }
+        return k;
     }
 
     /** An array's read and write share one bounds check, and a segment's do not. That is a quarter of this loop. */

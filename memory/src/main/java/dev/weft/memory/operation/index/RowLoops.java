@@ -130,11 +130,12 @@ final class RowLoops {
         if (!strided) {
             return new ViewKernel(map, work.table().unit(), format, row, work.movedBytes(), eager);
         }
+        Row.Key fitted = row.forRows(rowBytes, width, work.movedBytes() / rowBytes);
         RowKernel.Key key = new RowKernel.Key(
-                row.forRows(rowBytes, width, work.movedBytes() / rowBytes),
+                fitted,
                 rows.indices().getClass(),
                 inPlace ? indexWidth : RowKernel.OFFSETS,
-                inPlace && axisStep == rowBytes && rowBytes == width);
+                inPlace && axisStep == rowBytes && fitted.bytes() == rowBytes);
         return RowKernel.choose(key, work.movedBytes(), eager);
     }
 
