@@ -35,7 +35,8 @@ final class FormulaDuels {
 
     static List<Duel> all(Operands operands) {
         FormulaDuels duels = new FormulaDuels(operands);
-        return List.of(duels.rmsNorm(), duels.rotary(), duels.softmax(), duels.binning(), duels.addBytes());
+        return List.of(
+                duels.rmsNorm(), duels.rotary(), duels.softmax(), duels.binning(), duels.pooling(), duels.addBytes());
     }
 
     /** Each lambda on native memory, beside itself on arrays. */
@@ -176,6 +177,32 @@ final class FormulaDuels {
                     float front = in[near] + in[near + 1] + in[near + row] + in[near + row + 1];
                     float back = in[far] + in[far + 1] + in[far + row] + in[far + row + 1];
                     out[(z * SIDE + y) * SIDE + x] = front + back;
+                }
+            }
+        }
+    }
+
+    private Duel pooling() {
+        int channels = 48;
+        float[] in = floats(4 * SIDE * SIDE * channels);
+        float[] out = new float[in.length / 4];
+        Tensor features = tensor(in, 2 * SIDE, 2 * SIDE, channels);
+        Tensor output = operands.zeros(FLOAT32, Shape.of(SIDE, SIDE, channels));
+        Runnable weft = () ->
+                Reduction.of(features.reshape(SIDE, 2, SIDE, 2, channels), 1, 3).max(output);
+        return new Duel("max-pool", output, weft, Tensor.wrap(out), () -> poolingLoop(in, out, channels), 0);
+    }
+
+    private static void poolingLoop(float[] in, float[] out, int channels) {
+        int row = 2 * SIDE * channels;
+        for (int y = 0; y < SIDE; y++) {
+            for (int x = 0; x < SIDE; x++) {
+                int from = 2 * (y * row + x * channels);
+                int to = (y * SIDE + x) * channels;
+                for (int c = 0; c < channels; c++) {
+                    float upper = Math.max(in[from + c], in[from + channels + c]);
+                    float lower = Math.max(in[from + row + c], in[from + row + channels + c]);
+                    out[to + c] = Math.max(upper, lower);
                 }
             }
         }
