@@ -10,8 +10,8 @@ import java.lang.foreign.MemorySegment;
 final class RowRehearsal {
     private static final int EXTENT = 4;
 
-    /** The rows in a full play. There are fewer where they are long. */
-    private static final int SHORT_ROWS = 48;
+    /** The rows in a full play: enough for the kernel to fetch its table first. There are fewer where they are long. */
+    private static final int SHORT_ROWS = 64;
 
     private static final int LONG_ROWS = 4;
 
