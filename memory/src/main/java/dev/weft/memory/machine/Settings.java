@@ -1,6 +1,8 @@
 package dev.weft.memory.machine;
 
+import java.util.EnumMap;
 import java.util.Map;
+import java.util.Objects;
 
 /**
  * What a planner may use, and how it is tuned. An operation reads the {@linkplain #current current} settings once, and
@@ -14,8 +16,8 @@ public final class Settings {
     private final boolean usesStubs;
     private final boolean eager;
 
-    /** Of all knobs, by their ordinals. Small calls read several. */
-    private final int[] values;
+    /** Of all knobs, with their defaults. Small calls read several. */
+    private final Map<Knob, Integer> values = new EnumMap<>(Knob.class);
 
     /** A class of its own, so that nothing is probed or read until an operation needs it. */
     private static final class Detected {
@@ -35,9 +37,8 @@ public final class Settings {
         this.knobs = knobs;
         this.usesStubs = usesStubs;
         this.eager = eager;
-        this.values = new int[Knob.values().length];
         for (Knob knob : Knob.values()) {
-            values[knob.ordinal()] = knobs.getOrDefault(knob, knob.defaultAt(vectorBits));
+            values.put(knob, knobs.getOrDefault(knob, knob.defaultAt(vectorBits)));
         }
     }
 
@@ -86,7 +87,7 @@ public final class Settings {
     }
 
     public int get(Knob knob) {
-        return values[knob.ordinal()];
+        return Objects.requireNonNull(values.get(knob));
     }
 
     /** The value of a knob that counts kibibytes, in bytes. */
