@@ -52,7 +52,7 @@ class TableRowsTest {
     @Test
     void columnsOfATallTable() {
         int width = 60;
-        int[] table = random.ints(COUNT * width).toArray();
+        int[] table = random.ints((long) COUNT * width).toArray();
         for (int taken : new int[] {3, 18, 40}) {
             long[] columns = random.longs(taken, 0, width).toArray();
             int[] expected = new int[COUNT * taken];
