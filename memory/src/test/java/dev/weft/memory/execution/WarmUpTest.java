@@ -160,13 +160,15 @@ class WarmUpTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"TAKE, 24", "PUT, 24", "ADD, 24", "ADD, 300"})
-    void rows(Action action, int length) {
-        Tensor table = Tensor.allocate(Arena.ofAuto(), DType.FLOAT32, ROWS, length);
+    @CsvSource({"TAKE, 24, 0", "TAKE, 24, 1", "PUT, 24, 0", "ADD, 24, 0", "ADD, 24, 1", "ADD, 300, 0"})
+    void rows(Action action, int length, int gap) {
+        Tensor table = Tensor.allocate(Arena.ofAuto(), DType.FLOAT32, ROWS, length + gap)
+                .narrow(1, 0, length);
         Tensor stream = Tensor.allocate(Arena.ofAuto(), DType.FLOAT32, ROWS, length);
         Row.Key row = Row.Key.of(action, Format.nativeOrder(DType.FLOAT32), table.segment(), stream.segment(), settings)
                 .forRows(Float.BYTES * length, Float.BYTES, ROWS);
-        useUntilProved(new RowKernel.Key(row, indices.segment().getClass(), Long.BYTES, false), () -> {
+        boolean adjacent = gap == 0 && row.bytes() != Row.ANY;
+        useUntilProved(new RowKernel.Key(row, indices.segment().getClass(), Long.BYTES, adjacent), () -> {
             switch (action) {
                 case TAKE -> Indexing.take(table, 0, indices, stream);
                 case PUT -> Indexing.put(table, 0, indices, stream);
