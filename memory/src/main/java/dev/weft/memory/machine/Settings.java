@@ -1,8 +1,6 @@
 package dev.weft.memory.machine;
 
-import java.util.EnumMap;
 import java.util.Map;
-import java.util.Objects;
 
 /**
  * What a planner may use, and how it is tuned. An operation reads the {@linkplain #current current} settings once, and
@@ -15,9 +13,6 @@ public final class Settings {
     private final Map<Knob, Integer> knobs;
     private final boolean usesStubs;
     private final boolean eager;
-
-    /** Of all knobs, with their defaults. Small calls read several. */
-    private final Map<Knob, Integer> values = new EnumMap<>(Knob.class);
 
     /** A class of its own, so that nothing is probed or read until an operation needs it. */
     private static final class Detected {
@@ -37,9 +32,6 @@ public final class Settings {
         this.knobs = knobs;
         this.usesStubs = usesStubs;
         this.eager = eager;
-        for (Knob knob : Knob.values()) {
-            values.put(knob, knobs.getOrDefault(knob, knob.defaultAt(vectorBits)));
-        }
     }
 
     /** This machine's settings with the user's profile, unless the caller is inside {@link #run}. */
@@ -87,7 +79,7 @@ public final class Settings {
     }
 
     public int get(Knob knob) {
-        return Objects.requireNonNull(values.get(knob));
+        return knobs.getOrDefault(knob, knob.defaultAt(vectorBits));
     }
 
     /** The value of a knob that counts kibibytes, in bytes. */
