@@ -55,8 +55,6 @@ final class ScalarTemplate implements ScalarKernel {
     private static final @Nullable ConstantSteps STEPS = KEY.steps();
     private static final int READ = Math.min(Integer.highestOneBit(KEY.cellBytes()), Long.BYTES);
     private static final int WRITTEN = TO == null ? READ : TO.width();
-    private static final int READ_SHIFT = Integer.numberOfTrailingZeros(READ);
-    private static final int WRITTEN_SHIFT = Integer.numberOfTrailingZeros(WRITTEN);
     /** A cell of another size is two moves, which may overlap. */
     private static final int SECOND = KEY.cellBytes() - READ;
 
@@ -170,7 +168,7 @@ final class ScalarTemplate implements ScalarKernel {
         }
     }
 
-    /** Returns false, and does nothing, unless every cell is an entry of an array that shows itself. */
+    /** Returns false, and does nothing, unless the columns step evenly through entries of arrays that show themselves. */
     private static boolean inArrays(
             MemorySegment source, long from, MemorySegment target, long to, Grid grid, int count) {
         Object in = source.heapBase().orElse(null);
@@ -181,35 +179,22 @@ final class ScalarTemplate implements ScalarKernel {
         long written = target.address() + to;
         if (in == null
                 || out == null
-                || !steps(read, rows.source(), columns.source(), READ)
-                || !steps(written, rows.target(), columns.target(), WRITTEN)) {
+                || !columns.isEven()
+                || (read | rows.source().grain() | columns.source().step()) % READ != 0
+                || (written | rows.target().grain() | columns.target().step()) % WRITTEN != 0) {
             return false;
         }
         for (int row = 0; row < (int) rows.extent(); row++) {
-            int first = (int) ((read + rows.source().at(row)) / READ);
-            int place = (int) ((written + rows.target().at(row)) / WRITTEN);
-            if (columns.isEven()) {
-                int sourceStep = (int) (columns.source().step() / READ);
-                int targetStep = (int) (columns.target().step() / WRITTEN);
-                entries(in, first, sourceStep, out, place, targetStep, count);
-            } else {
-                listedEntries(in, first, columns.source(), out, place, columns.target(), count);
-            }
+            entries(
+                    in,
+                    (int) ((read + rows.source().at(row)) / READ),
+                    (int) (columns.source().step() / READ),
+                    out,
+                    (int) ((written + rows.target().at(row)) / WRITTEN),
+                    (int) (columns.target().step() / WRITTEN),
+                    count);
         }
         return true;
-    }
-
-    /** Whether two loops from an offset meet only multiples of a width. */
-    private static boolean steps(long offset, Stride rows, Stride columns, int width) {
-        return (offset | rows.grain() | columns.grain()) % width == 0;
-    }
-
-    private static void listedEntries(
-            Object source, int from, Stride reads, Object target, int to, Stride writes, int count) {
-        for (int k = 0; k < count; k++) {
-            long bits = Entries.get(source, from + (int) (reads.at(k) >> READ_SHIFT), IN);
-            Entries.set(target, to + (int) (writes.at(k) >> WRITTEN_SHIFT), OUT, converted(bits));
-        }
     }
 
     private static void entries(
